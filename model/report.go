@@ -1,0 +1,60 @@
+package model
+
+import (
+	"fmt"
+	"strconv"
+)
+
+// MaxListed is the number of warnings that keep their text. Later ones are only counted.
+const MaxListed = 10_000
+
+// A Warning is a piece of input that was skipped or repaired.
+type Warning struct {
+	File   string `json:"file"`
+	Line   int64  `json:"line"` // from 1; 0 where it concerns no one line
+	Reason string `json:"reason"`
+}
+
+// Place returns "file:line", or the file alone.
+func (w Warning) Place() string {
+	if w.Line == 0 {
+		return w.File
+	}
+	return w.File + ":" + strconv.FormatInt(w.Line, 10)
+}
+
+// A Report collects what a user should know about the input of one document.
+type Report struct {
+	Warnings []Warning // the first [MaxListed]
+	Count    int       // all warnings
+	// Notices change how the whole picture is to be read, so they are shown above it.
+	Notices []string
+}
+
+// Warn records a warning.
+func (r *Report) Warn(file string, line int64, format string, args ...any) {
+	r.Count++
+	if len(r.Warnings) < MaxListed {
+		r.Warnings = append(r.Warnings, Warning{file, line, fmt.Sprintf(format, args...)})
+	}
+}
+
+// Notice records a notice.
+func (r *Report) Notice(format string, args ...any) {
+	r.Notices = append(r.Notices, fmt.Sprintf(format, args...))
+}
+
+// Flaw records a fault of a whole file: it is both a warning and a notice.
+func (r *Report) Flaw(file string, line int64, format string, args ...any) {
+	r.Warn(file, line, format, args...)
+	r.Notice(format, args...)
+}
+
+// Excerpt quotes the start of some input for use in a message.
+func Excerpt(text []byte) string {
+	const most = 60
+	if len(text) > most {
+		return strconv.Quote(string(text[:most])) + "…"
+	}
+	return strconv.Quote(string(text))
+}
