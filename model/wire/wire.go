@@ -22,6 +22,15 @@ func (w *Writer) Len(n int) { w.Uint(uint64(n)) }
 // Int appends v, in few bytes if it is near zero.
 func (w *Writer) Int(v int64) { w.Uint(Zigzag(v)) }
 
+// Bool appends v.
+func (w *Writer) Bool(v bool) {
+	if v {
+		w.Uint(1)
+	} else {
+		w.Uint(0)
+	}
+}
+
 // Float appends v exactly.
 func (w *Writer) Float(v float64) { *w = binary.LittleEndian.AppendUint64(*w, math.Float64bits(v)) }
 
@@ -66,6 +75,9 @@ func (r *Reader) Int() int64 {
 	v := r.Uint()
 	return int64(v>>1) ^ -int64(v&1)
 }
+
+// Bool reads a truth value.
+func (r *Reader) Bool() bool { return r.Uint() != 0 }
 
 // Float reads a float.
 func (r *Reader) Float() float64 {

@@ -1,0 +1,45 @@
+// Command stagelight reads the files that the viewer reads, with the same code,
+// and prints what it finds.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+)
+
+// version is set by the build.
+var version = "dev"
+
+// errFaulty ends a command whose result is written, but whose input deadlocks.
+var errFaulty = errors.New("the input does not run to its end")
+
+func main() { os.Exit(execute(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
+
+// execute runs the command and returns its exit status.
+func execute(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := &cobra.Command{
+		Use:           "stagelight",
+		Short:         "See where the cycles go",
+		Version:       version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(statsCommand())
+	root.SetArgs(args)
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	switch err := root.Execute(); {
+	case err == nil:
+		return 0
+	case errors.Is(err, errFaulty):
+		return 1
+	default:
+		fmt.Fprintln(stderr, "stagelight:", printable(err.Error()))
+		return 2
+	}
+}

@@ -1,0 +1,86 @@
+package pipeline
+
+import "strings"
+
+// MaxLanes is the most lanes that a trace may have.
+const MaxLanes = 1024
+
+// Names holds the strings that ops refer to by index, in order of first appearance.
+type Names struct {
+	Lanes   []string
+	Kinds   []Kind
+	Threads []string
+}
+
+// A Kind is a stage name in one lane.
+type Kind struct {
+	Name string
+	Lane uint16
+}
+
+// Stall reports whether the stage is one of the two that, by convention, mark a stall.
+func (k Kind) Stall() bool { return k.Name == "f" || k.Name == "stl" }
+
+// Executes reports whether the stage is, by convention, one in which results are computed.
+func (k Kind) Executes() bool { return strings.Contains(k.Name, "X") }
+
+// interner gives names their indexes and announces each new one.
+type interner struct {
+	Names
+	lanes   map[string]uint16
+	kinds   []map[string]int32 // per lane
+	threads map[string]int32
+}
+
+// Stage returns the identity of a stage. It fails only past [MaxLanes].
+func (b *Builder) Stage(lane, name []byte) (id StageID, ok bool) {
+	n := &b.names
+	if id.Lane, ok = n.lanes[string(lane)]; !ok {
+		if len(n.Lanes) == MaxLanes {
+			return id, false
+		}
+		id.Lane = uint16(len(n.Lanes))
+		n.lanes[string(lane)] = id.Lane
+		n.Lanes = append(n.Lanes, string(lane))
+		n.kinds = append(n.kinds, map[string]int32{})
+		b.record.Len(tagLane)
+		b.record.Bytes(lane)
+	}
+	if id.Kind, ok = n.kinds[id.Lane][string(name)]; !ok {
+		id.Kind = int32(len(n.Kinds))
+		kind := Kind{string(name), id.Lane}
+		n.kinds[id.Lane][kind.Name] = id.Kind
+		n.Kinds = append(n.Kinds, kind)
+		b.record.Len(tagKind)
+		b.record.Bytes(name)
+		b.record.Len(int(id.Lane))
+	}
+	return id, true
+}
+
+// KnownStage is [Builder.Stage] for a name that must not be added.
+func (b *Builder) KnownStage(lane, name []byte) (id StageID, ok bool) {
+	if id.Lane, ok = b.names.lanes[string(lane)]; ok {
+		id.Kind, ok = b.names.kinds[id.Lane][string(name)]
+	}
+	return id, ok
+}
+
+// Thread returns the index of a thread.
+func (b *Builder) Thread(name []byte) int32 {
+	n := &b.names
+	index, ok := n.threads[string(name)]
+	if !ok {
+		index = int32(len(n.Threads))
+		n.threads[string(name)] = index
+		n.Threads = append(n.Threads, string(name))
+		b.record.Len(tagThread)
+		b.record.Bytes(name)
+	}
+	return index
+}
+
+// StageName returns the names behind an identity.
+func (b *Builder) StageName(id StageID) (lane, name string) {
+	return b.names.Lanes[id.Lane], b.names.Kinds[id.Kind].Name
+}

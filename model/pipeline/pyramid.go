@@ -1,0 +1,167 @@
+package pipeline
+
+import (
+	"iter"
+	"math"
+	"sort"
+)
+
+const (
+	binRows = 32
+	fanOut  = 4
+)
+
+// A Bin sums up neighbouring rows. It keeps extremes, never samples.
+type Bin struct {
+	Start, End int64
+	Longest    int64 // the duration of the longest op
+	LongestRow int32
+	Row, Rows  int32
+	Flushed    int32
+
+	// Running ops grow with the trace, so they are kept apart until a bin is read.
+	runningStart int64
+	runningRow   int32
+}
+
+func binOf(row int, e *Extent) Bin {
+	b := Bin{Start: e.Start, End: e.End, Longest: e.End - e.Start, LongestRow: int32(row), Row: int32(row), Rows: 1, runningStart: math.MaxInt64}
+	if e.Fate == Flushed {
+		b.Flushed = 1
+	}
+	if e.Running {
+		b.runningStart, b.runningRow = e.Start, int32(row)
+	}
+	return b
+}
+
+// Merge adds the rows that follow b. The zero Bin is empty.
+func (b *Bin) Merge(next *Bin) {
+	if b.Rows == 0 {
+		*b = *next
+		return
+	}
+	b.Start, b.End = min(b.Start, next.Start), max(b.End, next.End)
+	b.Rows += next.Rows
+	b.Flushed += next.Flushed
+	if next.Longest > b.Longest {
+		b.Longest, b.LongestRow = next.Longest, next.LongestRow
+	}
+	if next.runningStart < b.runningStart {
+		b.runningStart, b.runningRow = next.runningStart, next.runningRow
+	}
+}
+
+// until lets the bin's running ops reach the given end.
+func (b *Bin) until(end int64) *Bin {
+	if b.runningStart != math.MaxInt64 {
+		b.End = end
+		if end-b.runningStart > b.Longest {
+			b.Longest, b.LongestRow = end-b.runningStart, b.runningRow
+		}
+	}
+	return b
+}
+
+// A pyramid has a level of bins of binRows rows, and above it levels fanOut times coarser.
+type pyramid struct{ levels [][]Bin }
+
+func (p *pyramid) size() int {
+	if len(p.levels) == 0 {
+		return 0
+	}
+	return len(p.levels[0])
+}
+
+// set writes the bins of one chunk and returns the sum of all chunks.
+func (p *pyramid) set(from, row int, extents []Extent) Bin {
+	to := from
+	for i := 0; i < len(extents); i, to = i+binRows, to+1 {
+		var sum Bin
+		for j := i; j < min(i+binRows, len(extents)); j++ {
+			next := binOf(row+j, &extents[j])
+			sum.Merge(&next)
+		}
+		p.put(0, to, sum)
+	}
+	level := 0
+	for ; len(p.levels[level]) > 1; level++ {
+		below := p.levels[level]
+		from, to = from/fanOut, (to+fanOut-1)/fanOut
+		for i := from; i < to; i++ {
+			var sum Bin
+			for j := i * fanOut; j < min((i+1)*fanOut, len(below)); j++ {
+				sum.Merge(&below[j])
+			}
+			p.put(level+1, i, sum)
+		}
+	}
+	return p.levels[level][0]
+}
+
+func (p *pyramid) put(level, index int, b Bin) {
+	if level == len(p.levels) {
+		p.levels = append(p.levels, nil)
+	}
+	if index == len(p.levels[level]) {
+		p.levels[level] = append(p.levels[level], b)
+	}
+	p.levels[level][index] = b
+}
+
+// Bins covers the rows [from, to) with the fewest bins that hold at most most
+// rows each (or one). The outer bins may reach past the range. A yielded bin is
+// valid until the next.
+func (t *Trace) Bins(from, to int, most float64) iter.Seq[*Bin] {
+	return func(yield func(*Bin) bool) {
+		var b Bin
+		if from, to = max(from, 0), min(to, t.rows); most < binRows {
+			for row := from; row < to; {
+				chunk, index := t.locate(row)
+				for extents := t.extents.Get(chunk); index < len(extents) && row < to; index, row = index+1, row+1 {
+					if b = binOf(row, &extents[index]); !yield(b.until(t.End)) {
+						return
+					}
+				}
+			}
+			return
+		}
+		if from >= to {
+			return
+		}
+		level := 0
+		for size := float64(binRows * fanOut); size <= most && level+1 < len(t.pyramid.levels); size *= fanOut {
+			level++
+		}
+		bins := t.pyramid.levels[level]
+		i := sort.Search(len(bins), func(i int) bool { return int(bins[i].Row) > from }) - 1
+		for ; i < len(bins) && int(bins[i].Row) < to; i++ {
+			if b = bins[i]; !yield(b.until(t.End)) {
+				return
+			}
+		}
+	}
+}
+
+// Whole returns the sum of all rows.
+func (t *Trace) Whole() Bin {
+	if t.rows == 0 {
+		return Bin{}
+	}
+	b := t.pyramid.levels[len(t.pyramid.levels)-1][0]
+	return *b.until(t.End)
+}
+
+// RowAt returns the first row that starts at or after a time, or else the last.
+// Where time runs backwards it returns one such row.
+func (t *Trace) RowAt(time int64) int {
+	if t.rows == 0 {
+		return 0
+	}
+	bins := t.pyramid.levels[0]
+	row := int(bins[max(sort.Search(len(bins), func(i int) bool { return bins[i].Start >= time })-1, 0)].Row)
+	for row < t.rows-1 && t.Extent(row).Start < time {
+		row++
+	}
+	return row
+}

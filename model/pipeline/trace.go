@@ -1,0 +1,189 @@
+package pipeline
+
+import (
+	"sort"
+
+	"stagelight/model"
+	"stagelight/model/wire"
+)
+
+type chunk struct {
+	first, rows             int
+	firstBin                int
+	extents, geometry, text model.BlobID
+	patches                 []model.BlobID
+	reshaped                bool // patches have outdated the extents blob
+}
+
+// chunkOps is the geometry of one chunk with its patches replayed.
+type chunkOps struct {
+	ops      []Op
+	lateText wire.Writer
+}
+
+// A Trace is the reading side of a [Builder]. It can be read at any time while it grows.
+type Trace struct {
+	Names
+	// Start and End enclose every op, and the clock's last value.
+	Start, End int64
+	Activity   Activity
+
+	blobs   model.Blobs
+	chunks  []chunk
+	rows    int
+	recent  int // the chunk last looked up
+	pyramid pyramid
+	scratch []byte
+
+	extents model.Cache[[]Extent]
+	ops     model.Cache[*chunkOps]
+	texts   model.Cache[*chunkText]
+}
+
+// NewTrace returns an empty trace whose bulk will be in blobs.
+func NewTrace(blobs model.Blobs) *Trace {
+	t := &Trace{blobs: blobs}
+	t.extents = model.NewCache(256, t.readExtents)
+	t.ops = model.NewCache(16, t.readOps)
+	t.texts = model.NewCache(4, t.readText)
+	return t
+}
+
+// Apply takes the next record of kind [Records].
+func (t *Trace) Apply(record []byte) {
+	for r := wire.Reader(record); r.More(); {
+		switch r.Len() {
+		case tagLane:
+			t.Lanes = append(t.Lanes, r.Text())
+		case tagKind:
+			t.Kinds = append(t.Kinds, Kind{r.Text(), uint16(r.Len())})
+		case tagThread:
+			t.Threads = append(t.Threads, r.Text())
+		case tagChunk:
+			t.addChunk(model.BlobID(r.Len()), model.BlobID(r.Len()), model.BlobID(r.Len()))
+		case tagPatch:
+			t.addPatch(r.Len(), r.Bool(), model.BlobID(r.Len()))
+		case tagClock:
+			if now := r.Int(); t.rows > 0 {
+				t.End = max(t.End, now)
+			}
+		}
+	}
+}
+
+func (t *Trace) addChunk(extents, geometry, text model.BlobID) {
+	index := len(t.chunks)
+	t.chunks = append(t.chunks, chunk{first: t.rows, firstBin: t.pyramid.size(), extents: extents, geometry: geometry, text: text})
+	t.chunks[index].rows = t.summarise(index)
+	t.rows += t.chunks[index].rows
+}
+
+func (t *Trace) addPatch(index int, reshapes bool, patch model.BlobID) {
+	c := &t.chunks[index]
+	if reshapes {
+		t.Activity.add(t.extents.Get(index), -1)
+	}
+	c.patches = append(c.patches, patch)
+	t.ops.Drop(index)
+	t.texts.Drop(index)
+	if reshapes {
+		c.reshaped = true
+		t.extents.Drop(index)
+		t.summarise(index)
+	}
+}
+
+// summarise enters a chunk into the summaries and returns its number of rows.
+func (t *Trace) summarise(index int) int {
+	c, extents := &t.chunks[index], t.extents.Get(index)
+	all := t.pyramid.set(c.firstBin, c.first, extents)
+	if t.rows == 0 {
+		t.Start, t.End = all.Start, all.End
+	}
+	t.Start, t.End = min(t.Start, all.Start), max(t.End, all.End)
+	t.Activity.add(extents, 1)
+	return len(extents)
+}
+
+// Rows returns the number of ops that can be read.
+func (t *Trace) Rows() int { return t.rows }
+
+// locate returns the chunk that holds a row, and the row's index there.
+func (t *Trace) locate(row int) (chunk, index int) {
+	if c := &t.chunks[t.recent]; row < c.first || row >= c.first+c.rows {
+		t.recent = sort.Search(len(t.chunks), func(i int) bool { return t.chunks[i].first > row }) - 1
+	}
+	return t.recent, row - t.chunks[t.recent].first
+}
+
+// Op returns a row, which must not be changed.
+func (t *Trace) Op(row int) *Op {
+	chunk, index := t.locate(row)
+	return &t.ops.Get(chunk).ops[index]
+}
+
+// Extent returns the extent of a row, running ops reaching to [Trace.End].
+func (t *Trace) Extent(row int) Extent {
+	chunk, index := t.locate(row)
+	e := t.extents.Get(chunk)[index]
+	if e.Running {
+		e.End = t.End
+	}
+	return e
+}
+
+// StageEnd returns the end of one of op's stages, running ones reaching to [Trace.End].
+func (t *Trace) StageEnd(op *Op, s Stage) int64 {
+	if op.Running(s) {
+		return t.End
+	}
+	return s.End
+}
+
+// Label returns the start of a row's label, on one line.
+func (t *Trace) Label(row int) string {
+	chunk, index := t.locate(row)
+	return t.texts.Get(chunk).label(index)
+}
+
+// Text returns all the text of a row.
+func (t *Trace) Text(row int) Text {
+	chunk, index := t.locate(row)
+	return t.texts.Get(chunk).text(index)
+}
+
+// unpack returns a blob's stream, valid until the next call.
+func (t *Trace) unpack(id model.BlobID) wire.Reader {
+	t.scratch = wire.Unpack(t.scratch, t.blobs.Load(id))
+	return t.scratch
+}
+
+func (t *Trace) readExtents(index int) []Extent {
+	if !t.chunks[index].reshaped {
+		return decodeExtents(t.unpack(t.chunks[index].extents))
+	}
+	ops := t.ops.Get(index).ops
+	extents := make([]Extent, len(ops))
+	for i := range ops {
+		extents[i] = ops[i].Extent()
+	}
+	return extents
+}
+
+func (t *Trace) readOps(index int) *chunkOps {
+	c := &t.chunks[index]
+	decoded := &chunkOps{ops: decodeOps(t.unpack(c.geometry), c.first, t.Kinds)}
+	for _, patch := range c.patches {
+		decoded.lateText = replay(t.unpack(patch), decoded.ops, t.Kinds, decoded.lateText)
+	}
+	return decoded
+}
+
+func (t *Trace) readText(index int) *chunkText {
+	c := &t.chunks[index]
+	data := wire.Unpack(nil, t.blobs.Load(c.text))
+	if len(c.patches) > 0 {
+		data = append(data, t.ops.Get(index).lateText...)
+	}
+	return indexText(data, c.rows)
+}

@@ -1,0 +1,52 @@
+package pipeline
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+)
+
+// fewStages is the number of stages up to which a scan beats an index.
+const fewStages = 64
+
+// Visit calls visit with the index of the stages that touch [from, to]. Of an op
+// with very many it passes, per lane and per step of time, only the first and the
+// last that start there, so a frame's cost is bounded by its pixels.
+func (op *Op) Visit(from, to, step int64, visit func(stage int)) {
+	if len(op.Stages) <= fewStages {
+		for i := range op.Stages {
+			if s := &op.Stages[i]; s.Start <= to && (s.End >= from || op.Running(*s)) {
+				visit(i)
+			}
+		}
+		return
+	}
+	for _, lane := range op.lanes() {
+		after := func(t int64) int {
+			return sort.Search(len(lane), func(i int) bool { return op.Stages[lane[i]].Start >= t })
+		}
+		for i := max(after(from)-1, 0); i < len(lane) && op.Stages[lane[i]].Start <= to; {
+			visit(int(lane[i]))
+			if i++; step > 0 {
+				i = max(i, after(op.Stages[lane[i-1]].Start+step)-1)
+			}
+		}
+	}
+}
+
+// lanes returns the op's stages grouped by lane and sorted by time.
+func (op *Op) lanes() [][]int32 {
+	if op.byLane != nil {
+		return op.byLane
+	}
+	for i, s := range op.Stages {
+		for int(s.Lane) >= len(op.byLane) {
+			op.byLane = append(op.byLane, nil)
+		}
+		op.byLane[s.Lane] = append(op.byLane[s.Lane], int32(i))
+	}
+	for _, lane := range op.byLane {
+		slices.SortStableFunc(lane, func(a, b int32) int { return cmp.Compare(op.Stages[a].Start, op.Stages[b].Start) })
+	}
+	return op.byLane
+}

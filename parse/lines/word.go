@@ -1,0 +1,45 @@
+package lines
+
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+// Go's WebAssembly code pays dearly for every branch, so hot paths look at eight
+// bytes at a time with arithmetic alone.
+
+// A Word is eight bytes of text, the first in the lowest bits.
+type Word uint64
+
+const (
+	ones  = 0x0101010101010101
+	highs = 0x8080808080808080
+)
+
+// At returns the word that starts at text[i].
+func At(text []byte, i int) Word { return Word(binary.LittleEndian.Uint64(text[i : i+8])) }
+
+// Index returns the position of the first c, or 8.
+func (w Word) Index(c byte) int { return (w ^ Word(c)*ones).IndexBelow(1) }
+
+// IndexBelow returns the position of the first byte less than c, or 8. c must be at most 128.
+func (w Word) IndexBelow(c byte) int {
+	return bits.TrailingZeros64(uint64((w-Word(c)*ones)&^w&highs)) >> 3
+}
+
+// First returns the first n bytes, n from 0 to 8, padded with zeros.
+func (w Word) First(n int) Word { return w &^ (^Word(0) << (n * 4 & 63) << (n * 4 & 63)) }
+
+// Digits returns the number of decimal digits that w starts with.
+func (w Word) Digits() int {
+	w ^= '0' * ones
+	return bits.TrailingZeros64(uint64((w+0x76*ones|w)&highs)) >> 3
+}
+
+// Decimal returns the value of the first n digits, n from 1 to 8.
+func (w Word) Decimal(n int) int64 {
+	w = w & (0x0f * ones) << ((64 - n*8) & 63)
+	w = w * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
+	w = w * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
+	return int64(w * (10000<<32 + 1) >> 32)
+}
