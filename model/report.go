@@ -2,7 +2,10 @@ package model
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
+
+	"stagelight/model/panel"
 )
 
 // MaxListed is the number of warnings that keep their text. Later ones are only counted.
@@ -48,6 +51,29 @@ func (r *Report) Notice(format string, args ...any) {
 func (r *Report) Flaw(file string, line int64, format string, args ...any) {
 	r.Warn(file, line, format, args...)
 	r.Notice(format, args...)
+}
+
+// Panel lists the warnings. It returns nil if there are none.
+func (r *Report) Panel() *panel.Panel {
+	if r.Count == 0 {
+		return nil
+	}
+	table := panel.Table("", "#Line", "Reason")
+	if r.Count > len(r.Warnings) {
+		table.Title = "The first " + panel.Int(len(r.Warnings)) + " of " + panel.Int(r.Count)
+	}
+	oneFile := !slices.ContainsFunc(r.Warnings, func(w Warning) bool { return w.File != r.Warnings[0].File || w.Line == 0 })
+	if !oneFile {
+		table.Columns[0] = panel.Column{Name: "Where"}
+	}
+	for _, w := range r.Warnings {
+		if oneFile {
+			table.Add(strconv.FormatInt(w.Line, 10), w.Reason)
+		} else {
+			table.Add(w.Place(), w.Reason)
+		}
+	}
+	return &panel.Panel{Title: "Warnings", Blocks: []panel.Block{table}}
 }
 
 // Excerpt quotes the start of some input for use in a message.

@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"iter"
-	"math"
 	"sort"
 )
 
@@ -18,19 +17,13 @@ type Bin struct {
 	LongestRow int32
 	Row, Rows  int32
 	Flushed    int32
-
-	// Running ops grow with the trace, so they are kept apart until a bin is read.
-	runningStart int64
-	runningRow   int32
+	Running    bool // some op goes on past End, to the end of the trace
 }
 
 func binOf(row int, e *Extent) Bin {
-	b := Bin{Start: e.Start, End: e.End, Longest: e.End - e.Start, LongestRow: int32(row), Row: int32(row), Rows: 1, runningStart: math.MaxInt64}
+	b := Bin{Start: e.Start, End: e.End, Longest: e.End - e.Start, LongestRow: int32(row), Row: int32(row), Rows: 1, Running: e.Running}
 	if e.Fate == Flushed {
 		b.Flushed = 1
-	}
-	if e.Running {
-		b.runningStart, b.runningRow = e.Start, int32(row)
 	}
 	return b
 }
@@ -47,20 +40,7 @@ func (b *Bin) Merge(next *Bin) {
 	if next.Longest > b.Longest {
 		b.Longest, b.LongestRow = next.Longest, next.LongestRow
 	}
-	if next.runningStart < b.runningStart {
-		b.runningStart, b.runningRow = next.runningStart, next.runningRow
-	}
-}
-
-// until lets the bin's running ops reach the given end.
-func (b *Bin) until(end int64) *Bin {
-	if b.runningStart != math.MaxInt64 {
-		b.End = end
-		if end-b.runningStart > b.Longest {
-			b.Longest, b.LongestRow = end-b.runningStart, b.runningRow
-		}
-	}
-	return b
+	b.Running = b.Running || next.Running
 }
 
 // A pyramid has a level of bins of binRows rows, and above it levels fanOut times coarser.
@@ -111,7 +91,7 @@ func (p *pyramid) put(level, index int, b Bin) {
 
 // Bins covers the rows [from, to) with the fewest bins that hold at most most
 // rows each (or one). The outer bins may reach past the range. A yielded bin is
-// valid until the next.
+// valid until the next and must not be changed.
 func (t *Trace) Bins(from, to int, most float64) iter.Seq[*Bin] {
 	return func(yield func(*Bin) bool) {
 		var b Bin
@@ -119,7 +99,7 @@ func (t *Trace) Bins(from, to int, most float64) iter.Seq[*Bin] {
 			for row := from; row < to; {
 				chunk, index := t.locate(row)
 				for extents := t.extents.Get(chunk); index < len(extents) && row < to; index, row = index+1, row+1 {
-					if b = binOf(row, &extents[index]); !yield(b.until(t.End)) {
+					if b = binOf(row, &extents[index]); !yield(&b) {
 						return
 					}
 				}
@@ -136,20 +116,11 @@ func (t *Trace) Bins(from, to int, most float64) iter.Seq[*Bin] {
 		bins := t.pyramid.levels[level]
 		i := sort.Search(len(bins), func(i int) bool { return int(bins[i].Row) > from }) - 1
 		for ; i < len(bins) && int(bins[i].Row) < to; i++ {
-			if b = bins[i]; !yield(b.until(t.End)) {
+			if !yield(&bins[i]) {
 				return
 			}
 		}
 	}
-}
-
-// Whole returns the sum of all rows.
-func (t *Trace) Whole() Bin {
-	if t.rows == 0 {
-		return Bin{}
-	}
-	b := t.pyramid.levels[len(t.pyramid.levels)-1][0]
-	return *b.until(t.End)
 }
 
 // RowAt returns the first row that starts at or after a time, or else the last.

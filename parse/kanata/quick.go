@@ -24,7 +24,7 @@ func (p *parser) parseQuickly(block []byte) int {
 		head := (*[lookahead]byte)(text[at:])[:]
 		word := lines.At(head, 2)
 		digits := word.Digits()
-		if head[1] != '\t' || digits == 0 || head[0] < 'A' {
+		if head[1] != '\t' || digits == 0 {
 			break
 		}
 		number, after := word.Decimal(digits), 2+digits&15

@@ -1,0 +1,158 @@
+//go:build js
+
+// Package glpaint paints a scene with Ebitengine.
+//
+// Without a GPU the cost of a frame is the pixels shaded, so shapes use a shader
+// that only returns their colour, and smooth edges come from a feathered rim
+// instead of multisampling.
+package glpaint
+
+import (
+	"image"
+	"math"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"stagelight/viewer/scene"
+)
+
+const solidShader = `//kage:unit pixels
+package main
+
+func Fragment(dst vec4, src vec2, color vec4) vec4 { return color }
+`
+
+// A Painter keeps its buffers and its glyphs from frame to frame.
+type Painter struct {
+	solid *ebiten.Shader
+	atlas *atlas
+
+	target   *ebiten.Image
+	vertices []ebiten.Vertex // four to a quad
+	indices  []uint32
+}
+
+// New returns a painter.
+func New() (*Painter, error) {
+	solid, err := ebiten.NewShader([]byte(solidShader))
+	return &Painter{solid: solid, atlas: newAtlas()}, err
+}
+
+// Paint covers the screen.
+func (p *Painter) Paint(screen *ebiten.Image, s *scene.Scene) {
+	p.target = screen
+	p.box(&scene.Box{X1: float32(s.Width), Y1: float32(s.Height), Color: s.Background})
+	p.flushSolid()
+	for _, l := range s.Layers {
+		clip := image.Rect(int(l.Clip.X0), int(l.Clip.Y0), int(l.Clip.X1), int(l.Clip.Y1)).Intersect(screen.Bounds())
+		if clip.Empty() {
+			continue
+		}
+		p.target = screen.RecyclableSubImage(clip)
+		for i := range l.Boxes {
+			p.box(&l.Boxes[i])
+		}
+		p.flushSolid()
+		for i := range l.Texts {
+			p.text(&l.Texts[i])
+		}
+		p.flushGlyphs()
+		for _, line := range l.Lines {
+			p.line(line)
+		}
+		for _, t := range l.Triangles {
+			p.triangle(t)
+		}
+		p.flushSolid()
+		p.target.Recycle()
+	}
+}
+
+// quad adds four vertices of one colour, in Z order, for the caller to place.
+func (p *Painter) quad(c scene.Color) *[4]ebiten.Vertex {
+	n := len(p.vertices)
+	if n+4 > cap(p.vertices) {
+		p.vertices = append(make([]ebiten.Vertex, 0, 2*n+1024), p.vertices...)
+	}
+	p.vertices = p.vertices[:n+4]
+	q := (*[4]ebiten.Vertex)(p.vertices[n:])
+	a := float32(c.A) / 255
+	r, g, b := float32(c.R)*a/255, float32(c.G)*a/255, float32(c.B)*a/255
+	q[0].ColorR, q[0].ColorG, q[0].ColorB, q[0].ColorA = r, g, b, a
+	q[1].ColorR, q[1].ColorG, q[1].ColorB, q[1].ColorA = r, g, b, a
+	q[2].ColorR, q[2].ColorG, q[2].ColorB, q[2].ColorA = r, g, b, a
+	q[3].ColorR, q[3].ColorG, q[3].ColorB, q[3].ColorA = r, g, b, a
+	return q
+}
+
+func (p *Painter) box(b *scene.Box) *[4]ebiten.Vertex {
+	q := p.quad(b.Color)
+	q[0].DstX, q[0].DstY, q[1].DstX, q[1].DstY = b.X0, b.Y0, b.X1, b.Y0
+	q[2].DstX, q[2].DstY, q[3].DstX, q[3].DstY = b.X0, b.Y1, b.X1, b.Y1
+	return q
+}
+
+// feather adds a strip that fades from an edge to that edge moved by (dx, dy).
+func (p *Painter) feather(x0, y0, x1, y1, dx, dy float32, c scene.Color) {
+	q := p.quad(c)
+	q[0].DstX, q[0].DstY, q[1].DstX, q[1].DstY = x0, y0, x1, y1
+	q[2], q[3] = ebiten.Vertex{DstX: x0 + dx, DstY: y0 + dy}, ebiten.Vertex{DstX: x1 + dx, DstY: y1 + dy}
+}
+
+// normal returns the unit vector at a right angle to a line.
+func normal(x0, y0, x1, y1 float32) (x, y float32) {
+	length := max(float32(math.Sqrt(float64((x1-x0)*(x1-x0)+(y1-y0)*(y1-y0)))), 1e-6)
+	return (y1 - y0) / length, (x0 - x1) / length
+}
+
+func (p *Painter) line(l scene.Line) {
+	nx, ny := normal(l.X0, l.Y0, l.X1, l.Y1)
+	core := max(l.Width-1, 0) / 2
+	dx, dy := nx*core, ny*core
+	if core > 0 {
+		q := p.quad(l.Color)
+		q[0].DstX, q[0].DstY, q[1].DstX, q[1].DstY = l.X0+dx, l.Y0+dy, l.X1+dx, l.Y1+dy
+		q[2].DstX, q[2].DstY, q[3].DstX, q[3].DstY = l.X0-dx, l.Y0-dy, l.X1-dx, l.Y1-dy
+	}
+	p.feather(l.X0+dx, l.Y0+dy, l.X1+dx, l.Y1+dy, nx, ny, l.Color)
+	p.feather(l.X0-dx, l.Y0-dy, l.X1-dx, l.Y1-dy, -nx, -ny, l.Color)
+}
+
+func (p *Painter) triangle(t scene.Triangle) {
+	q := p.quad(t.Color)
+	for i := range q {
+		q[i].DstX, q[i].DstY = t.X[min(i, 2)], t.Y[min(i, 2)]
+	}
+	outward := float32(0.8)
+	if (t.X[1]-t.X[0])*(t.Y[2]-t.Y[0]) < (t.Y[1]-t.Y[0])*(t.X[2]-t.X[0]) {
+		outward = -outward
+	}
+	for i := range 3 {
+		j := (i + 1) % 3
+		nx, ny := normal(t.X[i], t.Y[i], t.X[j], t.Y[j])
+		p.feather(t.X[i], t.Y[i], t.X[j], t.Y[j], nx*outward, ny*outward, t.Color)
+	}
+}
+
+// take empties the batch and returns it.
+func (p *Painter) take() ([]ebiten.Vertex, []uint32) {
+	vertices := p.vertices
+	p.vertices = vertices[:0]
+	for n := uint32(len(p.indices) / 6 * 4); int(n) < len(vertices); n += 4 {
+		p.indices = append(p.indices, n, n+1, n+2, n+1, n+3, n+2)
+	}
+	return vertices, p.indices[:len(vertices)/4*6]
+}
+
+func (p *Painter) flushSolid() {
+	if vertices, indices := p.take(); len(vertices) > 0 {
+		p.target.DrawTrianglesShader32(vertices, indices, p.solid, nil)
+	}
+}
+
+func (p *Painter) flushGlyphs() {
+	if vertices, indices := p.take(); len(vertices) > 0 {
+		p.target.DrawTriangles32(vertices, indices, p.atlas.image,
+			&ebiten.DrawTrianglesOptions{ColorScaleMode: ebiten.ColorScaleModePremultipliedAlpha})
+	}
+}

@@ -1,0 +1,43 @@
+package pipeview
+
+import (
+	"strconv"
+
+	"stagelight/model/pipeline"
+	"stagelight/viewer"
+	"stagelight/viewer/scene"
+)
+
+// drawLabels adds each row's id, its thread where there are several, and its label.
+func (v *View) drawLabels(f *viewer.Frame) {
+	l := f.Scene.Layer(f.Labels)
+	font := l.Font(min(max(f.Camera.Y.Scale*0.62, 8), viewer.NormalText))
+	first, last := f.VisibleRows(v.trace.Rows())
+	var idCells, threadCells int
+	for row := first; row < last; row++ {
+		op := v.trace.Op(row)
+		idCells = max(idCells, len(strconv.FormatInt(op.ID, 10)))
+		if len(v.trace.Threads) > 1 {
+			threadCells = min(max(threadCells, len(v.trace.Threads[op.Thread])+2), 10)
+		}
+	}
+	idEnd := f.Labels.X0 + viewer.Padding + float64(idCells)*font.Width
+	threadEnd := idEnd + float64(threadCells)*font.Width
+	for row := first; row < last; row++ {
+		op, y := v.trace.Op(row), f.Y(float64(row)+0.5)
+		l.Text(f.Labels.X0, idEnd, y, scene.Right, font, f.Theme.Dim, strconv.FormatInt(op.ID, 10))
+		if threadCells > 0 {
+			l.Text(idEnd+font.Width, threadEnd, y, scene.Left, font, f.Theme.Dim, "t"+v.trace.Threads[op.Thread])
+		}
+		ink := f.Theme.Text
+		switch op.Fate {
+		case pipeline.Flushed:
+			ink = f.Theme.Dim
+			l.Text(threadEnd, threadEnd+3*font.Width, y, scene.Centre, font, f.Theme.Bad, "×")
+		case pipeline.Unfinished:
+			l.Text(threadEnd, threadEnd+3*font.Width, y, scene.Centre, font, f.Theme.Warn, "?")
+		case pipeline.Retired:
+		}
+		l.Text(threadEnd+3*font.Width, f.Labels.X1-4, y, scene.Left, font, ink, v.trace.Label(row))
+	}
+}

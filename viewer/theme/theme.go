@@ -1,0 +1,47 @@
+// Package theme holds the colours of the canvas. Those of the DOM around it are in the style sheet.
+package theme
+
+import "stagelight/viewer/scene"
+
+// A Theme is a set of colours.
+type Theme struct {
+	Background, Pane scene.Color // of the plot, and of the labels, ruler and overview
+	Grid, Border     scene.Color
+	Text, Dim        scene.Color
+	Ink              scene.Color // text on a filled box
+	Accent, Selected scene.Color // the selection's outline and its row
+	Good, Bad, Warn  scene.Color // work that counted, work thrown away, work left open
+	Neutral          scene.Color // stalls and waiting
+
+	lightness, chroma float64
+}
+
+// The two themes.
+var (
+	Light = &Theme{
+		Background: scene.Hex(0xffffff), Pane: scene.Hex(0xf7f8fa), Grid: scene.Hex(0xeef0f4), Border: scene.Hex(0xd9dde5),
+		Text: scene.Hex(0x1d2330), Dim: scene.Hex(0x6b7385), Ink: scene.Hex(0x161b26),
+		Accent: scene.Hex(0x2457e6), Selected: scene.Hex(0xe4ecff),
+		Good: scene.Hex(0x4f83e8), Bad: scene.Hex(0xe0603a), Warn: scene.Hex(0xb57d00), Neutral: scene.Hex(0xaab1bf),
+		lightness: 0.80, chroma: 0.115,
+	}
+	Dark = &Theme{
+		Background: scene.Hex(0x11141a), Pane: scene.Hex(0x171b23), Grid: scene.Hex(0x1d222c), Border: scene.Hex(0x2b3240),
+		Text: scene.Hex(0xdde2ec), Dim: scene.Hex(0x8891a4), Ink: scene.Hex(0x0d1016),
+		Accent: scene.Hex(0x8fb1ff), Selected: scene.Hex(0x1f2b47),
+		Good: scene.Hex(0x5f93f5), Bad: scene.Hex(0xf2805a), Warn: scene.Hex(0xe3b341), Neutral: scene.Hex(0x737c8e),
+		lightness: 0.745, chroma: 0.12,
+	}
+)
+
+// Series returns the nth of an endless series of fills. Neighbours differ in
+// lightness as well as hue, so they stay apart in grey and for colour-blind readers.
+func (t *Theme) Series(n int) scene.Color {
+	const firstHue, hueStep = 275, -38
+	return scene.LCh(t.lightness+0.07*(float64(n%2)-0.5), t.chroma, float64(firstHue+n*hueStep%360))
+}
+
+// Muted returns a fill as it looks on work that was thrown away.
+func (t *Theme) Muted(c scene.Color) scene.Color {
+	return c.Mix(t.Neutral, 0.55).Mix(t.Background, 0.6)
+}

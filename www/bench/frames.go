@@ -1,0 +1,125 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"stagelight/www/browser"
+)
+
+// gesture sends one wheel event per frame, and returns the times between frames.
+// Zooming goes out for 30 frames and back, as a trackpad's pinch does.
+const gesture = `(async (surface, zooms) => {
+  const times = [];
+  for (let i = 0, before; i <= 120; i++) {
+    const deltaY = !zooms ? 120 : i %% 60 < 30 ? 20 : -20;
+    surface.dispatchEvent(new WheelEvent("wheel", { deltaY, ctrlKey: zooms, clientX: 560, clientY: 200, bubbles: true, cancelable: true }));
+    await new Promise(requestAnimationFrame);
+    const now = performance.now();
+    if (before) times.push(now - before);
+    before = now;
+  }
+  return times;
+})(document.querySelector(%q), %t)`
+
+func mean(values []float64) (sum float64) {
+	for _, v := range values {
+		sum += v / float64(len(values))
+	}
+	return sum
+}
+
+// gestures returns the frame times while scrolling and while zooming.
+func gestures(v *viewer, paths ...string) (times [2][]float64, err error) {
+	if v == nil {
+		return times, nil
+	}
+	return times, v.with(func(s *session, _ load) error {
+		for i := 0; i < len(times) && err == nil; i++ {
+			times[i], err = browser.Eval[[]float64](s.Tab, fmt.Sprintf(gesture, s.surface, i == 1))
+		}
+		return err
+	}, paths...)
+}
+
+func (b *bench) frames() error {
+	traces, err := b.largeTraces()
+	if err != nil {
+		return err
+	}
+	b.row("\tStagelight\tKonata\tratio")
+	for _, path := range traces {
+		ours, err := gestures(stagelight, path)
+		if err != nil {
+			return err
+		}
+		theirs, err := gestures(b.konata, path)
+		if err != nil {
+			return err
+		}
+		for i, what := range []string{"scrolling", "zooming"} {
+			b.compare(filepath.Base(path)+": median frame, "+what, "ms", median(ours[i]), median(theirs[i]))
+			b.compare(filepath.Base(path)+": mean frame, "+what, "ms", mean(ours[i]), mean(theirs[i]))
+		}
+	}
+	return nil
+}
+
+// sweep scrolls a little at each zoom, from the whole document inwards by factors
+// of two, and returns for each the times that Go took to build the frames.
+const sweep = `(async () => {
+  const stage = document.getElementById("stage"), levels = [];
+  const wheel = (deltaY, ctrlKey) =>
+    stage.dispatchEvent(new WheelEvent("wheel", { deltaY, ctrlKey, clientX: 980, clientY: 500, cancelable: true }));
+  let last;
+  addEventListener("stagelight-frame", (event) => { last = event.detail.milliseconds; });
+  dispatchEvent(new KeyboardEvent("keydown", { key: "f" }));
+  await stagelight.idle();
+  for (let view; (view = await stagelight.getView()).end - view.start > 20; wheel(-35, true), wheel(-35, true)) {
+    const times = [];
+    for (let i = 0; i < 9; i++) {
+      wheel(i < 5 ? 20 : -25, false);
+      await stagelight.idle();
+      times.push(last);
+    }
+    levels.push(times);
+  }
+  return levels;
+})()`
+
+const countIdleFrames = `new Promise((resolve) => {
+  let frames = 0;
+  addEventListener("stagelight-frame", () => frames++);
+  setTimeout(() => resolve(frames), 2000);
+})`
+
+// sweepRow prints a load, the frames that follow it unasked, and Go's time per frame over all zooms.
+func (b *bench) sweepRow(name string, s *session, l load) error {
+	idle, err := browser.Eval[int](s.Tab, countIdleFrames)
+	if err != nil {
+		return err
+	}
+	levels, err := browser.Eval[[][]float64](s.Tab, sweep)
+	medians := make([]float64, len(levels))
+	for i, times := range levels {
+		medians[i] = median(times)
+	}
+	b.row("%s\t%.0f ms\t%.0f MB\t%d\t%.1f ms\t%.1f ms", name, l.Ready, l.peak, idle, median(medians), quantile(medians, 1))
+	return err
+}
+
+const sweepHeader = "\tloaded\tpeak memory\tidle frames\tGo per frame, median zoom\tworst zoom"
+
+func (b *bench) scale() error {
+	b.row(sweepHeader)
+	for _, megabytes := range []int64{20, 200, 2000} {
+		path, err := b.generated(megabytes)
+		if err != nil {
+			return err
+		}
+		if err := stagelight.with(func(s *session, l load) error { return b.sweepRow(filepath.Base(path), s, l) }, path); err != nil {
+			return err
+		}
+	}
+	return nil
+}

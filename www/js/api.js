@@ -1,0 +1,66 @@
+// window.stagelight, for scripts and tests.
+
+import * as documents from "./documents.js";
+import * as engine from "./engine.js";
+import { fileSource, urlSource } from "./files.js";
+import * as stage from "./stage.js";
+
+async function idle() {
+  await documents.settled();
+  stage.measure();
+  await engine.drawn();
+}
+
+/** @param {import("./documents.js").Doc | undefined} doc */
+function summaryOf(doc) {
+  if (!doc?.loaded) throw new Error(doc ? `${doc.name} was not read to its end` : "no document is open");
+  return structuredClone(doc.loaded.summary);
+}
+
+/** @typedef {Blob | string | URL} Input */
+
+/** @param {Input} input */
+function sourceOf(input) {
+  return input instanceof Blob ? fileSource(input) : urlSource(input);
+}
+
+export const api = {
+  /** @param {Input | Iterable<Input>} inputs */
+  async open(inputs) {
+    let sources;
+    try {
+      sources = typeof inputs === "object" && Symbol.iterator in inputs ? Array.from(inputs, sourceOf) : [sourceOf(inputs)];
+    } catch (error) {
+      documents.fail(error);
+      throw error;
+    }
+    return summaryOf(await documents.open(sources));
+  },
+
+  async summary() {
+    await documents.settled();
+    return summaryOf(documents.state.current);
+  },
+
+  async getView() {
+    stage.measure();
+    return engine.ask("getView");
+  },
+
+  /** @param {{ start?: number, end?: number, firstRow?: number, rows?: number }} wanted */
+  async setView(wanted) {
+    const given = Object.entries(wanted).filter(([, value]) => value !== undefined);
+    const wrong = given.find(([, value]) => !Number.isFinite(value));
+    if (wrong) throw new TypeError(`setView: ${wrong[0]} must be a number`);
+    const now = await api.getView();
+    const view = { ...now, ...Object.fromEntries(given) };
+    // One edge that passes the other takes it along.
+    if (wanted.end === undefined && view.start >= now.end) view.end = view.start + now.end - now.start;
+    if (wanted.start === undefined && view.end <= now.start) view.start = view.end - now.end + now.start;
+    engine.change("setView", view);
+    await engine.drawn();
+    return api.getView();
+  },
+
+  idle,
+};

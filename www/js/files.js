@@ -1,0 +1,53 @@
+// Turns what the user picks, drops or links to into sources.
+
+/** @typedef {import("./protocol.js").Source} Source */
+
+/** @param {File | Blob} file */
+export function fileSource(file) {
+  return { name: file instanceof File ? file.webkitRelativePath || file.name : "trace", contents: file };
+}
+
+/**
+ * @param {string | URL} address
+ * @returns {Source}
+ */
+export function urlSource(address) {
+  const url = new URL(address, location.href);
+  if (url.protocol === "file:") throw new Error(`${address}: browsers let no page fetch a local file; drop it here instead`);
+  if (!["http:", "https:", "blob:"].includes(url.protocol)) throw new Error(`${address}: only http and https can be fetched`);
+  return { name: url.pathname.split("/").findLast(Boolean) ?? url.host, contents: url.href };
+}
+
+/**
+ * @param {DataTransfer} transfer of a drop that is still being dispatched
+ * @returns {Promise<Source[]>} its files, those in folders included
+ */
+export async function droppedSources(transfer) {
+  const items = [...transfer.items].filter(({ kind }) => kind === "file");
+  const lists = items.map((item) => {
+    const entry = item.webkitGetAsEntry();
+    const file = item.getAsFile();
+    return entry?.isDirectory ? walk(entry) : file ? [fileSource(file)] : [];
+  });
+  return (await Promise.all(lists)).flat();
+}
+
+/**
+ * @param {FileSystemEntry} entry
+ * @returns {Promise<Source[]>}
+ */
+async function walk(entry) {
+  if (entry.isFile) {
+    const contents = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject));
+    return [{ name: entry.fullPath.slice(1), contents }];
+  }
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  /** @type {Source[][]} */
+  const found = [];
+  for (;;) {
+    /** @type {FileSystemEntry[]} */
+    const entries = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+    if (entries.length === 0) return found.flat();
+    found.push(...(await Promise.all(entries.map(walk))));
+  }
+}

@@ -1,0 +1,40 @@
+// Starts a Go program and reads its answers.
+
+/** @typedef {Record<string, (...args: any[]) => any>} Exports */
+
+/**
+ * @param {WebAssembly.Module} module
+ * @param {object} host the functions that the program calls
+ * @param {(reason: string) => void} ended called if the program stops
+ * @returns {Promise<Exports>} the functions that it offers
+ */
+export async function startGo(module, host, ended) {
+  const go = new Go();
+  const instance = await WebAssembly.instantiate(module, go.importObject);
+  return new Promise((started, reject) => {
+    let reason = "the program ran out of memory or met an internal error";
+    const failed = (/** @type {string} */ why) => {
+      reason = why;
+    };
+    globalThis.stagelightHost = { ...host, started, failed };
+    go.run(instance).then(() => {
+      reject(new Error(reason));
+      ended(reason);
+    }, reject);
+  });
+}
+
+/**
+ * @param {string} answer as written by bridge.Answer
+ * @returns {any} its value
+ */
+export function unwrap(answer) {
+  const { value, error } = JSON.parse(answer);
+  if (error) throw new Error(error);
+  return value;
+}
+
+/** @param {unknown} error */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}

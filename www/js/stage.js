@@ -1,0 +1,92 @@
+// The element over the canvas. It passes size and input to Go, because the
+// canvas's own listeners would swallow every key and wheel event.
+
+import { state } from "./documents.js";
+import { byId } from "./dom.js";
+import * as engine from "./engine.js";
+import { renderBlocks, renderTitle } from "./panels.js";
+import * as settings from "./settings.js";
+import * as sidebar from "./sidebar.js";
+
+const stage = byId("stage");
+const tooltip = byId("tooltip");
+
+/** Pixels per unit of each WheelEvent.deltaMode: pixel, line, page. */
+const WHEEL_UNITS = [1, 40, 400];
+
+let size = "";
+
+/** Tells Go the stage's size in device pixels, if that has changed. */
+export function measure() {
+  const { left, top, right, bottom } = stage.getBoundingClientRect();
+  const scale = devicePixelRatio;
+  const width = Math.round(right * scale) - Math.round(left * scale);
+  const height = Math.round(bottom * scale) - Math.round(top * scale);
+  if (!engine.running() || size === `${width} ${height} ${scale}`) return;
+  size = `${width} ${height} ${scale}`;
+  engine.change("resize", { width, height, scale });
+}
+
+function watchPixelRatio() {
+  matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", watchPixelRatio, { once: true });
+  measure();
+}
+
+/**
+ * @param {import("./panels.js").Panel | null} panel
+ * @param {MouseEvent} [at]
+ */
+function showTooltip(panel, at) {
+  tooltip.hidden = !panel || !at;
+  if (!panel || !at) return;
+  tooltip.replaceChildren(renderTitle(panel), ...renderBlocks(panel, () => {}));
+  const beside = (/** @type {number} */ point, /** @type {number} */ extent, /** @type {number} */ limit) =>
+    point + 16 + extent <= limit ? point + 16 : Math.max(point - 12 - extent, 0);
+  const x = beside(at.clientX, tooltip.offsetWidth, innerWidth);
+  tooltip.style.translate = `${Math.round(x)}px ${Math.round(beside(at.clientY, tooltip.offsetHeight, innerHeight))}px`;
+}
+
+/**
+ * @param {object} input the fields of viewer.Event that the DOM event does not give
+ * @param {MouseEvent | KeyboardEvent} [event]
+ * @returns {boolean} whether the view took it
+ */
+export function send(input, event) {
+  if (!state.current || !engine.running()) return false;
+  const mouse = event instanceof MouseEvent ? event : undefined;
+  const { left, top } = stage.getBoundingClientRect();
+  const reply = engine.ask("input", {
+    ...input,
+    ...(mouse && { x: mouse.clientX - left, y: mouse.clientY - top }),
+    ...(event && { mod: event.ctrlKey || event.metaKey, shift: event.shiftKey, alt: event.altKey }),
+  });
+  if (reply.redraw) engine.expectFrame();
+  if (reply.selected) sidebar.selectionChanged();
+  if (reply.labelWidth) settings.choose({ labelWidth: reply.labelWidth });
+  if (mouse) stage.style.cursor = reply.cursor;
+  showTooltip(reply.tooltip, mouse);
+  return reply.handled;
+}
+
+export function listen() {
+  new ResizeObserver(measure).observe(stage);
+  watchPixelRatio();
+  stage.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0) return;
+    if (event.isTrusted) stage.setPointerCapture(event.pointerId);
+    send({ type: "down", pointer: event.pointerId }, event);
+  });
+  for (const type of /** @type {const} */ (["move", "up", "cancel"])) {
+    stage.addEventListener(`pointer${type}`, (event) => send({ type, pointer: event.pointerId }, event));
+  }
+  stage.addEventListener("pointerleave", () => showTooltip(null));
+  stage.addEventListener("dblclick", (event) => send({ type: "double" }, event));
+  stage.addEventListener(
+    "wheel",
+    (event) => {
+      const unit = WHEEL_UNITS[event.deltaMode];
+      if (send({ type: "wheel", dx: event.deltaX * unit, dy: event.deltaY * unit }, event)) event.preventDefault();
+    },
+    { passive: false },
+  );
+}

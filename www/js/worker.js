@@ -1,0 +1,102 @@
+// The script of a worker. It is told to be either the reader or the parser of one load.
+
+import { messageOf, startGo, unwrap } from "./go.js";
+import { PipeReader, PipeWriter } from "./pipe.js";
+import { blocksOf } from "./source.js";
+
+const BATCH_MILLISECONDS = 40;
+
+/**
+ * @param {import("./protocol.js").FromWorker} message
+ * @param {Transferable[]} transfer
+ */
+function tell(message, transfer = []) {
+  postMessage(message, { transfer });
+}
+
+/** @type {import("./protocol.js").Batch} */
+let batch = { blobs: [], records: [] };
+let stored = 0;
+let published = 0;
+
+function flush() {
+  if (batch.records.length === 0) return;
+  const buffers = [...batch.blobs, ...batch.records.map(([, data]) => data)].map((bytes) => bytes.buffer);
+  tell({ type: "batch", batch }, buffers);
+  batch = { blobs: [], records: [] };
+}
+
+const host = {
+  store(/** @type {Uint8Array} */ blob) {
+    batch.blobs.push(blob);
+    return stored++;
+  },
+  publish(/** @type {string} */ kind, /** @type {Uint8Array} */ data) {
+    batch.records.push([kind, data]);
+    if (published++ === 0) flush();
+    else if (batch.records.length === 1) setTimeout(flush, BATCH_MILLISECONDS);
+  },
+};
+
+/** @type {Promise<import("./go.js").Exports>} */
+let program;
+/** @type {PipeReader | undefined} */
+let input;
+
+/**
+ * Plain bytes go on as they are; only compressed ones pass through Go.
+ * @param {import("./protocol.js").Source} source
+ * @param {PipeWriter} output
+ */
+async function read(source, output) {
+  const go = await program;
+  const blocks = blocksOf(source.contents, (share) => tell({ type: "progress", share }));
+  let ahead = blocks.next();
+  const next = async () => {
+    const { value } = await ahead;
+    ahead = blocks.next();
+    ahead.catch(() => {}); // The next call reports it.
+    return value;
+  };
+  try {
+    const first = (await ahead).value;
+    if (first && go.packed(first.subarray(0, 4))) unwrap(await go.unpack(next, output.write));
+    else for (let block = await next(); block; block = await next()) await output.write(block);
+    output.end("");
+  } catch (error) {
+    output.end(messageOf(error));
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {PipeReader} from
+ */
+async function parse(name, from) {
+  try {
+    const loaded = unwrap(await (await program).load(name, from.next));
+    flush();
+    tell({ type: "loaded", loaded });
+  } catch (error) {
+    flush();
+    tell({ type: "failed", reason: messageOf(error) });
+  }
+}
+
+addEventListener("message", (/** @type {MessageEvent<import("./protocol.js").ToWorker>} */ { data }) => {
+  switch (data.type) {
+    case "start":
+      program = startGo(data.module, host, (reason) => tell({ type: "failed", reason }));
+      break;
+    case "read":
+      read(data.source, new PipeWriter(data.port));
+      break;
+    case "parse":
+      input = new PipeReader(data.port);
+      parse(data.name, input);
+      break;
+    case "stop":
+      input?.abort("loading was cancelled");
+      break;
+  }
+});

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/klauspost/compress/gzip"
+
+	"stagelight/www/samples"
+)
+
+// An asset is something large that the page fetches or holds, gzipped.
+type asset struct {
+	name string
+	data []byte
+}
+
+// path names the asset on a site. The hash keeps a cached page from meeting newer programs.
+func (a asset) path() string {
+	sum := sha256.Sum256(a.data)
+	return fmt.Sprintf("%s-%x.bin", a.name, sum[:5])
+}
+
+func buildAssets() ([]asset, error) {
+	var assets []asset
+	add := func(name string, write func(io.Writer) error) error {
+		var packed bytes.Buffer
+		w, err := gzip.NewWriterLevel(&packed, 8)
+		if err == nil {
+			err = errors.Join(write(w), w.Close())
+		}
+		assets = append(assets, asset{name, packed.Bytes()})
+		return err
+	}
+	for _, program := range []string{"page", "worker"} {
+		if err := add(program, func(w io.Writer) error { return compile(w, program) }); err != nil {
+			return nil, err
+		}
+	}
+	for _, sample := range samples.All {
+		if err := add(sample.File, sample.Write); err != nil {
+			return nil, err
+		}
+	}
+	return assets, nil
+}
+
+func compile(w io.Writer, program string) error {
+	dir, err := os.MkdirTemp("", "stagelight")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	path := filepath.Join(dir, program+".wasm")
+	if _, err := goTool(wasmEnv, "build", "-trimpath", "-ldflags=-s -w", "-o", path, "./wasm/"+program); err != nil {
+		return err
+	}
+	data, err := os.ReadFile(path)
+	if err == nil {
+		_, err = w.Write(data)
+	}
+	return err
+}
