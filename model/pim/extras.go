@@ -20,7 +20,7 @@ type extra struct {
 }
 
 // Add records a name and a value. Calls must come in program order.
-func (e *Extras) Add(pc int32, name, value []byte) {
+func (e *Extras) Add(pc int32, name, value string) {
 	e.text = append(append(e.text, name...), value...)
 	e.entries = append(e.entries, extra{pc, int32(len(name)), len(e.text)})
 }

@@ -107,7 +107,7 @@ func (d *Diagram) Unmatched() error {
 	if d.faults == nil {
 		return nil
 	}
-	return fmt.Errorf("communication streams cannot be matched:\n  %s", strings.Join(d.faults, "\n  "))
+	return fmt.Errorf("communication streams cannot be matched: %s", strings.Join(d.faults, "; "))
 }
 
 // Build lays out the diagram with a column for each of cores, which must be
