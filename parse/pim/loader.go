@@ -74,7 +74,8 @@ type reader struct {
 	code   *staging
 }
 
-// Add reads one file that [Claims] accepted. Its error names the file and the place in it.
+// Add reads one file that [Claims] accepted. Its error names the file and the
+// place in it, and leaves the loader of no further use.
 func (l *Loader) Add(name string, in io.Reader) error {
 	r := reader{file: &file{name: name}, loader: l, code: &staging{}}
 	l.mutex.Lock()

@@ -1,6 +1,10 @@
 package timing
 
-import "stagelight/model/pim"
+import (
+	"slices"
+
+	"stagelight/model/pim"
+)
 
 // A stage is one thing that an instruction does between its issue and its end.
 type stage uint8
@@ -58,6 +62,9 @@ type resource struct {
 // wait makes a step wait until a time, if that is still ahead of it.
 func (c *core) wait(step int32, until float64, cause Cause, by pim.Ref) {
 	if j := c.job(step); until > j.time {
+		if len(c.Waits) == cap(c.Waits) {
+			c.Waits = slices.Grow(c.Waits, len(c.Waits)+1) // append's small steps leave four times the garbage
+		}
 		c.Waits = append(c.Waits, Wait{j.time, until, by, step, cause})
 		j.time = until
 	}

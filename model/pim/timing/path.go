@@ -79,7 +79,8 @@ func (w *walker) before(node Spent, at float64) (start float64, prev Spent, more
 	if node.Cause != Dispatch {
 		waits := t.WaitsOf(w.step)
 		for i := len(waits) - 1; i >= 0; i-- {
-			if wait := &waits[i]; wait.End <= at {
+			// A wait that rounding has left with no length could lead round in a circle.
+			if wait := &waits[i]; wait.End <= at && wait.Start < at {
 				w.moveTo(wait.By)
 				prev = w.track.working(w.step)
 				if wait.Cause == Port || wait.Cause == GlobalMemory || wait.Cause == LocalMemory {

@@ -78,7 +78,7 @@ var layers = []layer{{3, 2, 128}, {3, 3, 128}, {1, 4, 96}, {1, 0, 48}, {3, 3, 64
 const Bottleneck = 6
 
 // Network returns a network of six layers on 12 cores, through which an image
-// of so many rows streams. A row takes about 115 instructions, and no two are alike.
+// of so many rows streams. A row takes about 134 instructions, and no two are alike.
 func Network(rows int, seed uint64) *pim.Program {
 	total := 0
 	for _, l := range layers {
