@@ -26,7 +26,7 @@ type Event struct {
 // A Reply says what an event changed.
 type Reply struct {
 	Handled  bool         `json:"handled"`
-	Redraw   bool         `json:"redraw"`
+	Redraw   bool         `json:"-"`
 	Selected bool         `json:"selected"` // the selection changed
 	Cursor   string       `json:"cursor"`   // a CSS cursor
 	Tooltip  *panel.Panel `json:"tooltip"`

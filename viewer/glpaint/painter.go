@@ -8,7 +8,6 @@
 package glpaint
 
 import (
-	"image"
 	"math"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -42,30 +41,25 @@ func New() (*Painter, error) {
 func (p *Painter) Paint(screen *ebiten.Image, s *scene.Scene) {
 	p.target = screen
 	p.box(&scene.Box{X1: float32(s.Width), Y1: float32(s.Height), Color: s.Background})
-	p.flushSolid()
 	for _, l := range s.Layers {
-		clip := image.Rect(int(l.Clip.X0), int(l.Clip.Y0), int(l.Clip.X1), int(l.Clip.Y1)).Intersect(screen.Bounds())
-		if clip.Empty() {
-			continue
-		}
-		p.target = screen.RecyclableSubImage(clip)
 		for i := range l.Boxes {
 			p.box(&l.Boxes[i])
 		}
-		p.flushSolid()
-		for i := range l.Texts {
-			p.text(&l.Texts[i])
+		if len(l.Texts) > 0 {
+			p.flushSolid()
+			for i := range l.Texts {
+				p.text(&l.Texts[i], &l.Clip)
+			}
+			p.flushGlyphs()
 		}
-		p.flushGlyphs()
 		for _, line := range l.Lines {
 			p.line(line)
 		}
 		for _, t := range l.Triangles {
 			p.triangle(t)
 		}
-		p.flushSolid()
-		p.target.Recycle()
 	}
+	p.flushSolid()
 }
 
 // quad adds four vertices of one colour, in Z order, for the caller to place.

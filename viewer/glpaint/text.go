@@ -14,7 +14,7 @@ func foreign(r rune) bool { return r >= utf8.RuneSelf }
 
 // text adds ASCII glyph by glyph. From the first other character to the last, it
 // is one sprite, so that the browser can shape and order any script.
-func (p *Painter) text(t *scene.Text) {
+func (p *Painter) text(t *scene.Text, clip *scene.Box) {
 	x, rest := t.X, t.Text
 	glyphs := p.atlas.glyphsOf(t.Cell)
 	for len(rest) > 0 {
@@ -24,12 +24,12 @@ func (p *Painter) text(t *scene.Text) {
 			_, width := utf8.DecodeRuneInString(rest[last:])
 			size = last + width
 			cells = scene.Cells(rest[:size])
-			p.sprite(p.atlas.run(rest[:size], t.Cell, p.flushGlyphs), x, t)
+			p.sprite(p.atlas.run(rest[:size], t.Cell, p.flushGlyphs), x, t, clip)
 		} else if c := rest[0]; c > ' ' {
 			if !glyphs[c].drawn {
 				glyphs[c] = p.atlas.draw(rest[:1], t.Cell, p.flushGlyphs)
 			}
-			p.sprite(&glyphs[c], x, t)
+			p.sprite(&glyphs[c], x, t, clip)
 		}
 		x, rest = x+float32(cells*t.Cell), rest[size:]
 	}
@@ -40,9 +40,18 @@ func startsWithMark(text string) bool {
 	return unicode.IsMark(r)
 }
 
-func (p *Painter) sprite(s *sprite, x float32, t *scene.Text) {
+// sprite clips by hand, because Ebitengine's clipping is upside down on the final screen.
+func (p *Painter) sprite(s *sprite, x float32, t *scene.Text, clip *scene.Box) {
 	x, y := x+s.dx, t.Y+s.dy
-	q := p.box(&scene.Box{X0: x, Y0: y, X1: x + s.x1 - s.x0, Y1: y + s.y1 - s.y0, Color: t.Color})
-	q[0].SrcX, q[0].SrcY, q[1].SrcX, q[1].SrcY = s.x0, s.y0, s.x1, s.y0
-	q[2].SrcX, q[2].SrcY, q[3].SrcX, q[3].SrcY = s.x0, s.y1, s.x1, s.y1
+	b := scene.Box{X0: x, Y0: y, X1: x + s.x1 - s.x0, Y1: y + s.y1 - s.y0, Color: t.Color}
+	if b.X0 < clip.X0 || b.Y0 < clip.Y0 || b.X1 > clip.X1 || b.Y1 > clip.Y1 {
+		b.X0, b.Y0, b.X1, b.Y1 = max(b.X0, clip.X0), max(b.Y0, clip.Y0), min(b.X1, clip.X1), min(b.Y1, clip.Y1)
+		if b.X0 >= b.X1 || b.Y0 >= b.Y1 {
+			return
+		}
+	}
+	q := p.box(&b)
+	for i := range q {
+		q[i].SrcX, q[i].SrcY = q[i].DstX-x+s.x0, q[i].DstY-y+s.y0
+	}
 }

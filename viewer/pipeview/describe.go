@@ -12,6 +12,7 @@ import (
 
 // Limits on what a panel shows of one op.
 const (
+	mostTitle       = 100
 	mostRows        = 500
 	mostText        = 1 << 20
 	mostTooltipRows = 8
@@ -19,7 +20,7 @@ const (
 )
 
 func title(op *pipeline.Op, label string) string {
-	return cmp.Or(panel.Shorten(strings.Join(strings.Fields(panel.Shorten(label, 400)), " "), 100), "Op "+strconv.FormatInt(op.ID, 10))
+	return cmp.Or(panel.Shorten(strings.Join(strings.Fields(panel.Shorten(label, 400)), " "), mostTitle), "Op "+strconv.FormatInt(op.ID, 10))
 }
 
 // span writes a range of cycles and its length.
@@ -82,7 +83,7 @@ func (v *View) Tooltip(f *viewer.Frame, place panel.Place, x float64) panel.Pane
 func (v *View) Details(f *viewer.Frame, place panel.Place) panel.Panel {
 	op, text := v.trace.Op(place.Row), v.trace.Text(place.Row)
 	details := panel.Panel{Title: title(op, text.Label), Blocks: []panel.Block{v.facts(op)}}
-	if label := strings.TrimSpace(text.Label); label != "" && label != details.Title {
+	if label := strings.TrimSpace(text.Label); label != "" && (len(label) > mostTitle || strings.Contains(label, "\n")) {
 		details.Blocks = append(details.Blocks, panel.Code("Label", panel.Shorten(label, mostText)))
 	}
 	producers, consumers := v.dependencies(op)

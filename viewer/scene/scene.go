@@ -36,7 +36,7 @@ type Triangle struct {
 	Color Color
 }
 
-// A Layer is painted within its clip: boxes, then texts, lines and triangles.
+// A Layer is painted in this order: boxes, texts, lines, triangles. Only texts can reach past its clip.
 type Layer struct {
 	Clip      Box
 	Boxes     []Box

@@ -6,8 +6,8 @@ import "math"
 func (l *Layer) Line(x0, y0, x1, y1, width float64, c Color) {
 	x0, y0, x1, y1, width = x0*l.scale, y0*l.scale, x1*l.scale, y1*l.scale, width*l.scale
 	dx, dy := x1-x0, y1-y0
-	from, to := inside(0, 1, x0, dx, l.x0-width, l.x1+width)
-	if from, to = inside(from, to, y0, dy, l.y0-width, l.y1+width); from < to && (dx != 0 || dy != 0) {
+	from, to := inside(0, 1, x0, dx, l.x0, l.x1)
+	if from, to = inside(from, to, y0, dy, l.y0, l.y1); from < to && (dx != 0 || dy != 0) {
 		l.Lines = append(l.Lines, Line{
 			float32(x0 + from*dx), float32(y0 + from*dy), float32(x0 + to*dx), float32(y0 + to*dy), float32(width), c,
 		})
@@ -26,10 +26,10 @@ func inside(from, to, start, delta, low, high float64) (float64, float64) {
 	return max(from, min(a, b)), min(to, max(a, b))
 }
 
-// Triangle adds a small triangle, unless its first corner is well outside the clip.
+// Triangle adds a small triangle, if it lies within the clip.
 func (l *Layer) Triangle(x0, y0, x1, y1, x2, y2 float64, c Color) {
-	s, margin := l.scale, 32*l.scale
-	if x, y := x0*s, y0*s; x < l.x0-margin || x > l.x1+margin || y < l.y0-margin || y > l.y1+margin {
+	s := l.scale
+	if min(x0, x1, x2)*s < l.x0 || max(x0, x1, x2)*s > l.x1 || min(y0, y1, y2)*s < l.y0 || max(y0, y1, y2)*s > l.y1 {
 		return
 	}
 	l.Triangles = append(l.Triangles, Triangle{

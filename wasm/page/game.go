@@ -37,7 +37,7 @@ func run(p *page, started func()) error {
 		return err
 	}
 	ebiten.SetScreenClearedEveryFrame(false)
-	ebiten.SetFPSMode(ebiten.FPSModeVsyncOffMinimum) //nolint:staticcheck // The mode that replaces it paints every change four times.
+	ebiten.SetTPS(ebiten.SyncWithFPS)
 	started()
 	return ebiten.RunGameWithOptions(&game{page: p, canvas: canvas, painter: painter}, &ebiten.RunGameOptions{InitUnfocused: true})
 }
@@ -45,7 +45,7 @@ func run(p *page, started func()) error {
 // redraw asks for a frame.
 func (p *page) redraw() {
 	p.stale = true
-	ebiten.ScheduleFrame() //nolint:staticcheck // It belongs to the mode above.
+	p.host.Call("requestFrame")
 }
 
 func (g *game) Layout(int, int) (int, int) { return 1, 1 }
@@ -58,7 +58,9 @@ func (g *game) Update() error {
 		g.canvas.Set("height", s.Height)
 		defer g.redraw()
 	}
-	if v := g.viewer(); v != nil && g.stale {
+	if v := g.viewer(); v == nil {
+		g.screen.Rehearse()
+	} else if g.stale {
 		now := time.Now()
 		g.moving = v.Draw(now)
 		g.built = time.Since(now)
@@ -74,8 +76,6 @@ func (g *game) Draw(offscreen *ebiten.Image) { offscreen.Clear() }
 
 func (g *game) DrawFinalScreen(screen ebiten.FinalScreen, _ *ebiten.Image, _ ebiten.GeoM) {
 	start := time.Now()
-	if g.viewer() != nil {
-		g.painter.Paint(screen.(*ebiten.Image), &g.screen.Scene)
-	}
+	g.painter.Paint(screen.(*ebiten.Image), &g.screen.Scene)
 	g.host.Call("drawn", !g.stale, (g.built+time.Since(start)).Seconds()*1000)
 }

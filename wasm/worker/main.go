@@ -8,6 +8,7 @@ import (
 	"bufio"
 	"errors"
 	"io"
+	"slices"
 	"syscall/js"
 
 	"stagelight/model"
@@ -21,7 +22,7 @@ func main() {
 	bridge.Export(map[string]func([]js.Value) any{
 		"packed": func(args []js.Value) any { return unpack.Packed(bridge.ToGo(nil, args[0])) },
 		"unpack": func(args []js.Value) any {
-			return bridge.Promise(func() (any, error) { return nil, unpackTo(args[1], &blockReader{next: args[0]}) })
+			return bridge.Promise(func() (any, error) { return nil, unpackTo(args[2], &blockReader{block: args[0], size: args[0].Length(), next: args[1]}) })
 		},
 		"load": func(args []js.Value) any {
 			return bridge.Promise(func() (any, error) { return load(args[0].String(), args[1]) })
@@ -30,14 +31,13 @@ func main() {
 	select {}
 }
 
-// unpackTo passes the unpacked contents of r to push, block by block.
-func unpackTo(push js.Value, r io.Reader) error {
+// unpackTo writes the unpacked contents of r into a pipe (www/js/pipe.js).
+func unpackTo(pipe js.Value, r io.Reader) error {
 	stream, err := unpack.Stream(r)
-	for block := make([]byte, 1<<20); err == nil; {
-		block, err = unpack.Fill(stream, block[:cap(block)])
-		if _, failure := bridge.Await(push.Invoke(bridge.ToJS(block))); failure != nil {
-			return failure
-		}
+	for block := []byte(nil); err == nil; {
+		buffer, _ := bridge.Await(pipe.Call("claim"))
+		block, err = unpack.Fill(stream, slices.Grow(block[:0], buffer.Length())[:buffer.Length()])
+		pipe.Call("send", buffer.Call("subarray", 0, js.CopyBytesToJS(buffer, block)))
 	}
 	if errors.Is(err, io.EOF) {
 		return nil

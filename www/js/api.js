@@ -2,13 +2,14 @@
 
 import * as documents from "./documents.js";
 import * as engine from "./engine.js";
+import { drawn } from "./frames.js";
 import { fileSource, urlSource } from "./files.js";
 import * as stage from "./stage.js";
 
 async function idle() {
   await documents.settled();
   stage.measure();
-  await engine.drawn();
+  await drawn();
 }
 
 /** @param {import("./documents.js").Doc | undefined} doc */
@@ -57,8 +58,8 @@ export const api = {
     // One edge that passes the other takes it along.
     if (wanted.end === undefined && view.start >= now.end) view.end = view.start + now.end - now.start;
     if (wanted.start === undefined && view.end <= now.start) view.start = view.end - now.end + now.start;
-    engine.change("setView", view);
-    await engine.drawn();
+    engine.ask("setView", view);
+    await drawn();
     return api.getView();
   },
 

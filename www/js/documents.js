@@ -2,11 +2,13 @@
 // the shell listens for changes and shows them.
 
 import * as engine from "./engine.js";
+import { drawn } from "./frames.js";
 import { messageOf } from "./go.js";
 import * as workers from "./workers.js";
 
 /** While a file loads, frames take processor time from the parser, so they are rationed. */
-const REFRESH_MILLISECONDS = 250;
+const PROGRESS_MILLISECONDS = 200;
+const PROGRESS_STEPS_PER_FRAME = 5;
 
 let lastId = 0;
 
@@ -62,7 +64,7 @@ export async function settled() {
 /** @param {Doc | undefined} doc */
 export function show(doc) {
   state.current = doc;
-  if (engine.running()) engine.change("show", doc?.id ?? 0);
+  if (engine.running()) engine.ask("show", doc?.id ?? 0);
   changed();
 }
 
@@ -108,7 +110,7 @@ export async function open(sources) {
   });
   changed();
   const results = await Promise.allSettled(loads);
-  setTimeout(() => state.docs.some((doc) => doc.loading) || workers.standBy(), REFRESH_MILLISECONDS);
+  setTimeout(() => state.docs.some((doc) => doc.loading) || workers.standBy(), PROGRESS_MILLISECONDS);
   const result = results.findLast(({ status }) => status === "fulfilled") ?? results[0];
   if (result.status === "rejected") throw result.reason;
   return result.value;
@@ -117,7 +119,8 @@ export async function open(sources) {
 /** @param {Doc} doc */
 async function load(doc) {
   const refresh = () => (doc === state.current ? show(doc) : changed());
-  const timer = setInterval(refresh, REFRESH_MILLISECONDS);
+  let steps = 0;
+  const timer = setInterval(() => (++steps % PROGRESS_STEPS_PER_FRAME ? changed() : refresh()), PROGRESS_MILLISECONDS);
   try {
     doc.abandon.signal.throwIfAborted();
     doc.loaded = await workers.load(doc.source, {
@@ -143,7 +146,7 @@ async function load(doc) {
   } finally {
     clearInterval(timer);
     refresh();
-    await engine.drawn();
+    await drawn();
     doc.loading = false;
     changed();
   }

@@ -1,32 +1,56 @@
-// A stream of bytes from one worker to another, with a bound on how far the writer runs ahead.
+// A stream of bytes from one worker to another. A few buffers go round and round:
+// that bounds how far the writer runs ahead, and fresh memory is slow to touch.
 
-const WINDOW = 8 << 20;
+const BUFFERS = 6;
+const BUFFER_SIZE = 1 << 20;
 
 /** @typedef {Uint8Array<ArrayBuffer>} Block */
 
-export class PipeWriter {
-  #unread = 0;
-  #resume = () => {};
+/** @template T */
+class Inbox {
+  /** @type {T[]} */
+  items = [];
+  #arrived = () => {};
 
   /** @param {MessagePort} port */
   constructor(port) {
-    this.port = port;
-    port.onmessage = ({ data: size }) => {
-      this.#unread -= size;
-      if (this.#unread < WINDOW) this.#resume();
-    };
+    port.onmessage = ({ data }) => this.put(data);
   }
 
-  /** @param {Block} block is given away */
-  write = async (block) => {
-    this.#unread += block.length;
-    this.port.postMessage(block, [block.buffer]);
-    if (this.#unread >= WINDOW) {
+  /** @param {T} item */
+  put(item) {
+    this.items.push(item);
+    this.#arrived();
+  }
+
+  async take() {
+    if (this.items.length === 0) {
       await new Promise((resolve) => {
-        this.#resume = () => resolve(undefined);
+        this.#arrived = () => resolve(undefined);
       });
     }
-  };
+    return /** @type {T} */ (this.items.shift());
+  }
+}
+
+export class PipeWriter {
+  /** @param {MessagePort} port */
+  constructor(port) {
+    this.port = port;
+    /** @type {Inbox<ArrayBuffer>} */
+    this.free = new Inbox(port);
+    for (let i = 0; i < BUFFERS; i++) this.free.put(new ArrayBuffer(BUFFER_SIZE));
+  }
+
+  /** @returns {Promise<Block>} a buffer to fill */
+  async claim() {
+    return new Uint8Array(await this.free.take());
+  }
+
+  /** @param {Block} block the filled part of a claimed buffer */
+  send(block) {
+    this.port.postMessage(block, [block.buffer]);
+  }
 
   /** @param {string} reason why the stream ends; empty if it is whole */
   end(reason) {
@@ -35,43 +59,27 @@ export class PipeWriter {
 }
 
 export class PipeReader {
-  /** Blocks, then the reason for the end. @type {(Block | string)[]} */
-  #queue = [];
   /** @type {Block | undefined} */
   #last;
-  #arrived = () => {};
 
   /** @param {MessagePort} port */
   constructor(port) {
     this.port = port;
-    port.onmessage = ({ data }) => {
-      this.#queue.push(data);
-      this.#arrived();
-    };
+    /** @type {Inbox<Block | string>} */
+    this.full = new Inbox(port);
   }
 
-  /** @returns {Promise<Block | null>} a block that is valid until the next call */
+  /** @returns {Promise<Block | null>} a block that is valid until the next call, or null at the end */
   next = async () => {
-    // Left to the garbage collector, spent blocks pile up by the hundred megabytes.
-    this.#last?.buffer.transfer(0);
-    this.#last = undefined;
-    if (this.#queue.length === 0) {
-      await new Promise((resolve) => {
-        this.#arrived = () => resolve(undefined);
-      });
-    }
-    const item = this.#queue[0];
-    if (item === "") return null;
-    if (typeof item === "string") throw new Error(item);
-    this.#queue.shift();
-    this.port.postMessage(item.length);
-    this.#last = item;
-    return item;
+    if (this.#last) this.port.postMessage(this.#last.buffer, [this.#last.buffer]);
+    const item = await this.full.take();
+    this.#last = typeof item === "string" ? undefined : item;
+    if (item && typeof item === "string") throw new Error(item);
+    return this.#last ?? null;
   };
 
-  /** @param {string} reason */
+  /** @param {string} reason ends the stream after the few blocks that have arrived */
   abort(reason) {
-    this.#queue.unshift(reason);
-    this.#arrived();
+    this.full.put(reason);
   }
 }

@@ -30,7 +30,7 @@ function dark() {
 
 export function apply() {
   document.documentElement.dataset.theme = dark() ? "dark" : "light";
-  if (engine.running()) engine.change("configure", { ...settings, dark: dark(), reducedMotion: prefersStill.matches });
+  if (engine.running()) engine.ask("configure", { ...settings, dark: dark(), reducedMotion: prefersStill.matches });
 }
 
 /** @param {Partial<typeof settings>} choices */

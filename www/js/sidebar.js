@@ -15,7 +15,7 @@ let chosen = "Summary";
 
 /** @param {import("./panels.js").Place} place */
 function reveal(place) {
-  engine.change("reveal", place);
+  engine.ask("reveal", place);
   if (chosen === DETAILS) render();
 }
 

@@ -1,29 +1,28 @@
 // Reads a file or a URL in blocks.
 
-const BLOCK = 2 << 20;
-const FIRST_BLOCK = 256 << 10;
+/** @typedef {import("./pipe.js").Block} Block */
+
+/** Enough to tell whether a file is compressed. */
+export const MAGIC_SIZE = 4;
 
 /**
  * @param {Blob | string} contents
  * @param {(share: number) => void} progress
- * @returns {AsyncGenerator<import("./pipe.js").Block, null>} the first block has at least four bytes, if the file has
+ * @returns {Promise<(buffer: Block) => Promise<Block | null>>} gives what has arrived, or null at the end
  */
-export async function* blocksOf(contents, progress) {
+export async function openSource(contents, progress) {
   const { stream, size } = await open(contents);
   const reader = stream.getReader({ mode: "byob" });
   let read = 0;
-  for (;;) {
-    // Blocks grow, so the first rows come early. A download is passed on as it arrives.
-    const block = new Uint8Array(Math.min(FIRST_BLOCK + read, BLOCK));
-    const min = typeof contents === "string" ? 4 : block.length;
-    const { value, done } = await reader.read(block, { min });
-    if (value?.length) {
-      read += value.length;
-      if (read <= size) progress(read / size);
-      yield value;
-    }
-    if (done) return null;
-  }
+  return async (buffer) => {
+    // The first rows should come early, and a download's as it arrives.
+    const min = read === 0 || typeof contents === "string" ? MAGIC_SIZE : buffer.length;
+    const { value } = await reader.read(buffer, { min });
+    if (!value?.length) return null;
+    read += value.length;
+    if (read <= size) progress(read / size);
+    return value;
+  };
 }
 
 /** @param {Blob | string} contents */

@@ -24,7 +24,7 @@ export function measure() {
   const height = Math.round(bottom * scale) - Math.round(top * scale);
   if (!engine.running() || size === `${width} ${height} ${scale}`) return;
   size = `${width} ${height} ${scale}`;
-  engine.change("resize", { width, height, scale });
+  engine.ask("resize", { width, height, scale });
 }
 
 function watchPixelRatio() {
@@ -60,7 +60,6 @@ export function send(input, event) {
     ...(mouse && { x: mouse.clientX - left, y: mouse.clientY - top }),
     ...(event && { mod: event.ctrlKey || event.metaKey, shift: event.shiftKey, alt: event.altKey }),
   });
-  if (reply.redraw) engine.expectFrame();
   if (reply.selected) sidebar.selectionChanged();
   if (reply.labelWidth) settings.choose({ labelWidth: reply.labelWidth });
   if (mouse) stage.style.cursor = reply.cursor;

@@ -2,7 +2,7 @@
 
 import { messageOf, startGo, unwrap } from "./go.js";
 import { PipeReader, PipeWriter } from "./pipe.js";
-import { blocksOf } from "./source.js";
+import { MAGIC_SIZE, openSource } from "./source.js";
 
 const BATCH_MILLISECONDS = 40;
 
@@ -49,19 +49,19 @@ let input;
  * @param {PipeWriter} output
  */
 async function read(source, output) {
-  const go = await program;
-  const blocks = blocksOf(source.contents, (share) => tell({ type: "progress", share }));
-  let ahead = blocks.next();
-  const next = async () => {
-    const { value } = await ahead;
-    ahead = blocks.next();
-    ahead.catch(() => {}); // The next call reports it.
-    return value;
-  };
   try {
-    const first = (await ahead).value;
-    if (first && go.packed(first.subarray(0, 4))) unwrap(await go.unpack(next, output.write));
-    else for (let block = await next(); block; block = await next()) await output.write(block);
+    const go = await program;
+    const fill = await openSource(source.contents, (share) => tell({ type: "progress", share }));
+    let block = await fill(await output.claim());
+    if (block && go.packed(block.subarray(0, MAGIC_SIZE))) {
+      const next = async () => {
+        block &&= await fill(new Uint8Array(block.buffer));
+        return block;
+      };
+      unwrap(await go.unpack(block, next, output));
+    } else {
+      for (; block; block = await fill(await output.claim())) output.send(block);
+    }
     output.end("");
   } catch (error) {
     output.end(messageOf(error));

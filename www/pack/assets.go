@@ -30,7 +30,7 @@ func buildAssets() ([]asset, error) {
 	var assets []asset
 	add := func(name string, write func(io.Writer) error) error {
 		var packed bytes.Buffer
-		w, err := gzip.NewWriterLevel(&packed, 8)
+		w, err := gzip.NewWriterLevel(&packed, gzip.BestCompression)
 		if err == nil {
 			err = errors.Join(write(w), w.Close())
 		}

@@ -20,6 +20,6 @@ var All = []Sample{
 	{
 		"out-of-order-core.kanata", "Out-of-order core",
 		"A Kanata log with cache misses, mispredicted branches and the dependencies that they hold up.",
-		func(w io.Writer) error { return coregen.Write(w, 7, 3<<20) },
+		func(w io.Writer) error { return coregen.Write(w, 7, 1<<20) },
 	},
 }

@@ -24,12 +24,13 @@ const (
 	schedule
 	issue
 	execute
+	address
 	memory
 	writeBack
 	commit
 )
 
-var stageNames = [...]string{"F", "Dc", "Rn", "Sc", "Is", "X", "Mem", "Wb", "Cm"}
+var stageNames = [...]string{"F", "Dc", "Rn", "Sc", "Is", "X", "Ag", "Xm", "Wb", "Cm"}
 
 type op struct {
 	*instruction
@@ -124,9 +125,11 @@ func (c *core) advance() {
 			c.move(o, schedule, 1)
 		case o.stage == schedule:
 			c.tryIssue(o, &ports)
+		case o.stage == issue && o.delay > 0:
+			c.move(o, address, latency[o.class])
 		case o.stage == issue:
 			c.move(o, execute, latency[o.class])
-		case o.stage == execute && o.delay > 0:
+		case o.stage == address:
 			c.move(o, memory, o.delay)
 			c.describeAccess(o)
 		case o.stage == execute || o.stage == memory:
