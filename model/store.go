@@ -1,5 +1,7 @@
 package model
 
+import "github.com/klauspost/compress/s2"
+
 // A BlobID names an immutable run of bytes. A document's blobs are numbered
 // from 0 in the order in which they were stored.
 type BlobID int32
@@ -17,8 +19,20 @@ type Sink interface {
 
 // Blobs gives back what a [Sink] stored.
 type Blobs interface {
-	// Load returns a blob, which is valid until the next call and must not be changed.
-	Load(id BlobID) []byte
+	// Load returns a blob, reusing the space of dst.
+	Load(dst []byte, id BlobID) []byte
+}
+
+// Pack compresses a blob for keeping, reusing the space of dst.
+func Pack(dst, blob []byte) []byte { return s2.Encode(dst[:cap(dst)], blob) }
+
+// Unpack undoes [Pack], reusing the space of dst.
+func Unpack(dst, packed []byte) []byte {
+	blob, err := s2.Decode(dst[:cap(dst)], packed)
+	if err != nil {
+		panic("a sealed blob was changed: " + err.Error())
+	}
+	return blob
 }
 
 // A Record is one argument of [Sink.Publish].
@@ -31,11 +45,13 @@ type Record struct {
 type Memory struct {
 	Records []Record
 	blobs   [][]byte
+	scratch []byte
 }
 
 // Store implements [Sink].
 func (m *Memory) Store(blob []byte) BlobID {
-	m.blobs = append(m.blobs, append([]byte(nil), blob...))
+	m.scratch = Pack(m.scratch, blob)
+	m.blobs = append(m.blobs, append([]byte(nil), m.scratch...))
 	return BlobID(len(m.blobs) - 1)
 }
 
@@ -45,7 +61,7 @@ func (m *Memory) Publish(kind Kind, record []byte) {
 }
 
 // Load implements [Blobs].
-func (m *Memory) Load(id BlobID) []byte { return m.blobs[id] }
+func (m *Memory) Load(dst []byte, id BlobID) []byte { return Unpack(dst, m.blobs[id]) }
 
 // Discard is a [Sink] for callers that want only the summary.
 var Discard Sink = discard{}

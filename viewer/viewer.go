@@ -25,19 +25,6 @@ type Screen struct {
 	Scene         scene.Scene
 }
 
-// Rehearse builds a scene for the hidden canvas of the empty page. Painting it
-// compiles the shaders and draws the usual glyphs while nobody is waiting.
-func (s *Screen) Rehearse() {
-	s.Scene.Reset(s.Width, s.Height, s.Scale, theme.Light.Background)
-	l, ascii := s.Scene.Layer(scene.Rect{X1: 1000, Y1: 20}), make([]byte, 0, 128)
-	for c := byte('!'); c <= '~'; c++ {
-		ascii = append(ascii, c)
-	}
-	for _, size := range [...]float64{NormalText, NormalText + 1} {
-		l.Text(0, 1000, 10, scene.Left, l.Font(size), theme.Light.Text, string(ascii))
-	}
-}
-
 // A Viewer is a [View] and the user's position in it.
 type Viewer struct {
 	view   View
@@ -123,10 +110,11 @@ func (v *Viewer) Draw(now time.Time) (moving bool) {
 		v.jump(v.target)
 	}
 	f, l, bounds := v.frame(), v.layout(), v.view.Bounds()
-	f.Scene.Reset(v.screen.Width, v.screen.Height, v.screen.Scale, f.Theme.Background)
+	f.Scene.Reset(v.screen.Width, v.screen.Height, v.screen.Scale)
 	back := f.Scene.Layer(scene.Rect{X1: l.plot.X1, Y1: l.plot.Y1})
 	back.Fill(scene.Rect{X1: l.plot.X1, Y1: l.plot.Y0}, f.Theme.Pane)
 	back.Fill(l.labels, f.Theme.Pane)
+	back.Fill(l.plot, f.Theme.Background)
 	drawRuler(f, l, bounds)
 	v.view.Draw(f)
 	v.drawOverview(f, l, bounds)

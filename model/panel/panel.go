@@ -17,6 +17,8 @@ const (
 	KindCode  Kind = "code"  // the user's text, white space kept
 	KindFacts Kind = "facts" // rows of a name and a value
 	KindTable Kind = "table"
+	KindForm  Kind = "form"
+	KindGrid  Kind = "grid" // a heat map
 )
 
 // A Block is one part of a panel.
@@ -26,6 +28,10 @@ type Block struct {
 	Text    string   `json:"text,omitempty"`
 	Columns []Column `json:"columns,omitempty"`
 	Rows    []Row    `json:"rows,omitempty"`
+	// Sortable lets the user reorder a table by any column.
+	Sortable bool  `json:"sortable,omitzero"`
+	Form     *Form `json:"form,omitzero"`
+	Grid     *Grid `json:"grid,omitzero"`
 }
 
 // A Column heads a table.
@@ -39,6 +45,7 @@ type Row struct {
 	Cells  []string `json:"cells"`
 	Swatch string   `json:"swatch,omitempty"` // a CSS colour shown before the first cell
 	Note   string   `json:"note,omitempty"`   // the user's text, shown under the row
+	Bar    float64  `json:"bar,omitzero"`     // from 0 to 1: drawn behind the row
 	Place  *Place   `json:"place,omitzero"`   // where a click leads
 }
 

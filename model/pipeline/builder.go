@@ -53,7 +53,6 @@ type Builder struct {
 	late   lateRows
 
 	record, stream wire.Writer
-	packed         []byte
 }
 
 // NewBuilder returns a Builder that seals into sink.
@@ -128,7 +127,7 @@ func (b *Builder) Recall(row int) *Op {
 
 // Start opens a stage, and closes the one that was open in its lane.
 func (b *Builder) Start(op *Op, id StageID, t int64) {
-	op.start(id, t)
+	op.Start(id, t)
 	if op.draft == nil {
 		b.patch(op, lateStart, int64(id.Kind), t)
 	}
@@ -136,7 +135,7 @@ func (b *Builder) Start(op *Op, id StageID, t int64) {
 
 // End closes a stage, and reports whether it was open.
 func (b *Builder) End(op *Op, id StageID, t int64) bool {
-	ended := op.end(id.Kind, t)
+	ended := op.End(id.Kind, t)
 	if ended && op.draft == nil {
 		b.patch(op, lateEnd, int64(id.Kind), t)
 	}
@@ -213,11 +212,8 @@ func (b *Builder) sealOldest() {
 	}
 }
 
-// store packs a stream into a blob and names it in the pending record.
-func (b *Builder) store(stream wire.Writer) {
-	b.packed = wire.Pack(b.packed, stream)
-	b.record.Len(int(b.sink.Store(b.packed)))
-}
+// store makes a stream a blob and names it in the pending record.
+func (b *Builder) store(stream wire.Writer) { b.record.Len(int(b.sink.Store(stream))) }
 
 func (b *Builder) publish() {
 	b.record.Len(tagClock)

@@ -92,7 +92,7 @@ func (l *lateRows) standIn(row int, kinds []Kind) *Op {
 	if state&stateUnfinished != 0 {
 		op.Fate = Unfinished
 	}
-	reopen := func(kind int32) { op.start(StageID{kind, kinds[kind].Lane}, 0) }
+	reopen := func(kind int32) { op.Start(StageID{kind, kinds[kind].Lane}, 0) }
 	if state &^= stateUnfinished; state == stateCrowded {
 		for _, kind := range l.crowded[row] {
 			reopen(kind)
@@ -160,9 +160,9 @@ func replay(patch wire.Reader, ops []Op, kinds []Kind, text wire.Writer) wire.Wr
 		switch event {
 		case lateStart:
 			kind := int32(patch.Int())
-			op.start(StageID{kind, kinds[kind].Lane}, patch.Int())
+			op.Start(StageID{kind, kinds[kind].Lane}, patch.Int())
 		case lateEnd:
-			op.end(int32(patch.Int()), patch.Int())
+			op.End(int32(patch.Int()), patch.Int())
 		case lateFinish:
 			op.finish(Fate(patch.Int()), patch.Int(), patch.Int())
 		case lateDepend:

@@ -79,8 +79,3 @@ func (b *Builder) Thread(name []byte) int32 {
 	}
 	return index
 }
-
-// StageName returns the names behind an identity.
-func (b *Builder) StageName(id StageID) (lane, name string) {
-	return b.names.Lanes[id.Lane], b.names.Kinds[id.Kind].Name
-}

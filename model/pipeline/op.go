@@ -80,7 +80,8 @@ func (op *Op) Sealed() bool { return op.draft == nil }
 // Running reports whether s was still going on when the trace ended.
 func (op *Op) Running(s Stage) bool { return s.state == stageOpen && op.Fate == Unfinished }
 
-func (op *Op) start(id StageID, t int64) {
+// Start is a short cut to [Builder.Start] for an op that is not sealed.
+func (op *Op) Start(id StageID, t int64) {
 	next := int32(len(op.Stages))
 	op.Stages = append(op.Stages, Stage{t, t, id.Kind, id.Lane, stageOpen})
 	for i, at := range op.open {
@@ -96,7 +97,8 @@ func (op *Op) start(id StageID, t int64) {
 	op.open = append(op.open, next)
 }
 
-func (op *Op) end(kind int32, t int64) bool {
+// End is a short cut to [Builder.End] for an op that is not sealed.
+func (op *Op) End(kind int32, t int64) bool {
 	for i, at := range op.open {
 		if s := &op.Stages[at]; s.Kind == kind {
 			s.End, s.state = max(t, s.Start), stageClosed

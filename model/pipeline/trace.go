@@ -154,7 +154,7 @@ func (t *Trace) Text(row int) Text {
 
 // unpack returns a blob's stream, valid until the next call.
 func (t *Trace) unpack(id model.BlobID) wire.Reader {
-	t.scratch = wire.Unpack(t.scratch, t.blobs.Load(id))
+	t.scratch = t.blobs.Load(t.scratch, id)
 	return t.scratch
 }
 
@@ -181,7 +181,7 @@ func (t *Trace) readOps(index int) *chunkOps {
 
 func (t *Trace) readText(index int) *chunkText {
 	c := &t.chunks[index]
-	data := wire.Unpack(nil, t.blobs.Load(c.text))
+	data := t.blobs.Load(nil, c.text)
 	if len(c.patches) > 0 {
 		data = append(data, t.ops.Get(index).lateText...)
 	}

@@ -6,8 +6,6 @@ package wire
 import (
 	"encoding/binary"
 	"math"
-
-	"github.com/klauspost/compress/s2"
 )
 
 // A Writer is a stream under construction.
@@ -96,15 +94,3 @@ func (r *Reader) Bytes() []byte {
 
 // Text reads a string.
 func (r *Reader) Text() string { return string(r.Bytes()) }
-
-// Pack compresses a stream, reusing the space of dst.
-func Pack(dst []byte, w Writer) []byte { return s2.Encode(dst[:cap(dst)], w) }
-
-// Unpack undoes [Pack], reusing the space of dst.
-func Unpack(dst, packed []byte) Reader {
-	b, err := s2.Decode(dst[:cap(dst)], packed)
-	if err != nil {
-		panic("wire: a sealed blob was changed: " + err.Error())
-	}
-	return b
-}

@@ -102,10 +102,8 @@ func (p *parser) stage(command byte, id int64, lane, name []byte) {
 		return
 	}
 	if command == 'E' {
-		if stage, known := p.trace.KnownStage(lane, name); known {
-			p.endStage(op, id, stage)
-		} else {
-			p.warnNotOpen(id, lane, name)
+		if stage, known := p.trace.KnownStage(lane, name); !known || !p.trace.End(op, stage, p.clock) {
+			p.warn("skipped E: op %d has no open stage %s in lane %s", id, model.Excerpt(name), model.Excerpt(lane))
 		}
 	} else if stage, ok := p.trace.Stage(lane, name); ok {
 		p.trace.Start(op, stage, p.clock)
@@ -114,24 +112,7 @@ func (p *parser) stage(command byte, id int64, lane, name []byte) {
 	}
 }
 
-func (p *parser) endStage(op *pipeline.Op, id int64, stage pipeline.StageID) {
-	if !p.trace.End(op, stage, p.clock) {
-		lane, name := p.trace.StageName(stage)
-		p.warnNotOpen(id, []byte(lane), []byte(name))
-	}
-}
-
-func (p *parser) warnNotOpen(id int64, lane, name []byte) {
-	p.warn("skipped E: op %d has no open stage %s in lane %s", id, model.Excerpt(name), model.Excerpt(lane))
-}
-
-func (p *parser) label(id int64, kind pipeline.TextKind, text []byte) {
-	op := p.ops.recent(id)
-	if op == nil {
-		if op = p.subject('L', id); op == nil {
-			return
-		}
-	}
+func (p *parser) label(op *pipeline.Op, id int64, kind pipeline.TextKind, text []byte) {
 	p.trace.Write(op, kind, text)
 	p.labelLine, p.labelID, p.labelKind = p.line, id, kind
 }

@@ -57,7 +57,9 @@ func (p *parser) parseCommand(command byte, f *fields) {
 			kind = pipeline.TextKind(n)
 		}
 		if text := f.text(); f.ok() {
-			p.label(first, kind, text)
+			if op := p.subject(command, first); op != nil {
+				p.label(op, first, kind, text)
+			}
 		}
 	default:
 		second, last := f.number(), f.next()
@@ -82,7 +84,7 @@ func (p *parser) parseOther(line, name, rest []byte) {
 	case p.line == p.labelLine+1 && bytes.HasPrefix(line, []byte(" = ")):
 		// Onikiri2 breaks the line after the results of an op that has several.
 		f := fields{rest: bytes.TrimRight(line, "\r"), more: true}
-		p.label(p.labelID, p.labelKind, f.text())
+		p.label(p.find(p.labelID), p.labelID, p.labelKind, f.text())
 	case !p.stamped:
 		p.warn("skipped %s: not a Kanata command", model.Excerpt(line))
 	}

@@ -54,9 +54,10 @@ func (p *parser) parseQuickly(block []byte) int {
 			}
 			p.line++
 			if head[0] == 'S' {
-				p.trace.Start(op, memo.id, p.clock)
-			} else {
-				p.endStage(op, number, memo.id)
+				op.Start(memo.id, p.clock)
+			} else if !op.End(memo.id.Kind, p.clock) {
+				p.line--
+				return at
 			}
 			length = after + end + 1
 		case 'L':
@@ -90,7 +91,8 @@ func pastLineEnd(line []byte, at int) int {
 
 func (p *parser) quickLabel(id int64, line []byte, after int) int {
 	kind := pipeline.TextKind(line[after+1] - '0')
-	if line[after] != '\t' || kind > pipeline.Note || line[after+2] != '\t' {
+	op := p.ops.recent(id)
+	if line[after] != '\t' || kind > pipeline.Note || line[after+2] != '\t' || op == nil {
 		return 0
 	}
 	for at := after + 3; at+9 <= len(line); at += 8 {
@@ -98,7 +100,7 @@ func (p *parser) quickLabel(id int64, line []byte, after int) int {
 			length := pastLineEnd(line, at+control)
 			if length > 0 {
 				p.line++
-				p.label(id, kind, line[after+3:at+control])
+				p.label(op, id, kind, line[after+3:at+control])
 			}
 			return length
 		}

@@ -8,6 +8,7 @@
 package glpaint
 
 import (
+	"errors"
 	"math"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -21,26 +22,33 @@ package main
 func Fragment(dst vec4, src vec2, color vec4) vec4 { return color }
 `
 
+const glyphShader = `//kage:unit pixels
+package main
+
+func Fragment(dst vec4, src vec2, color vec4) vec4 { return imageSrc0UnsafeAt(src) * color }
+`
+
 // A Painter keeps its buffers and its glyphs from frame to frame.
 type Painter struct {
-	solid *ebiten.Shader
-	atlas *atlas
+	solid, glyph *ebiten.Shader
+	atlas        *atlas
 
-	target   *ebiten.Image
+	target   ebiten.FinalScreen
 	vertices []ebiten.Vertex // four to a quad
 	indices  []uint32
+	blend    bool // the batch is not all opaque
 }
 
 // New returns a painter.
 func New() (*Painter, error) {
-	solid, err := ebiten.NewShader([]byte(solidShader))
-	return &Painter{solid: solid, atlas: newAtlas()}, err
+	solid, solidErr := ebiten.NewShader([]byte(solidShader))
+	glyph, glyphErr := ebiten.NewShader([]byte(glyphShader))
+	return &Painter{solid: solid, glyph: glyph, atlas: newAtlas()}, errors.Join(solidErr, glyphErr)
 }
 
 // Paint covers the screen.
-func (p *Painter) Paint(screen *ebiten.Image, s *scene.Scene) {
+func (p *Painter) Paint(screen ebiten.FinalScreen, s *scene.Scene) {
 	p.target = screen
-	p.box(&scene.Box{X1: float32(s.Width), Y1: float32(s.Height), Color: s.Background})
 	for _, l := range s.Layers {
 		for i := range l.Boxes {
 			p.box(&l.Boxes[i])
@@ -70,6 +78,7 @@ func (p *Painter) quad(c scene.Color) *[4]ebiten.Vertex {
 	}
 	p.vertices = p.vertices[:n+4]
 	q := (*[4]ebiten.Vertex)(p.vertices[n:])
+	p.blend = p.blend || c.A != 255
 	a := float32(c.A) / 255
 	r, g, b := float32(c.R)*a/255, float32(c.G)*a/255, float32(c.B)*a/255
 	q[0].ColorR, q[0].ColorG, q[0].ColorB, q[0].ColorA = r, g, b, a
@@ -89,6 +98,7 @@ func (p *Painter) box(b *scene.Box) *[4]ebiten.Vertex {
 // feather adds a strip that fades from an edge to that edge moved by (dx, dy).
 func (p *Painter) feather(x0, y0, x1, y1, dx, dy float32, c scene.Color) {
 	q := p.quad(c)
+	p.blend = true
 	q[0].DstX, q[0].DstY, q[1].DstX, q[1].DstY = x0, y0, x1, y1
 	q[2], q[3] = ebiten.Vertex{DstX: x0 + dx, DstY: y0 + dy}, ebiten.Vertex{DstX: x1 + dx, DstY: y1 + dy}
 }
@@ -128,25 +138,24 @@ func (p *Painter) triangle(t scene.Triangle) {
 	}
 }
 
-// take empties the batch and returns it.
-func (p *Painter) take() ([]ebiten.Vertex, []uint32) {
-	vertices := p.vertices
-	p.vertices = vertices[:0]
-	for n := uint32(len(p.indices) / 6 * 4); int(n) < len(vertices); n += 4 {
+func (p *Painter) flush(shader *ebiten.Shader, options *ebiten.DrawTrianglesShaderOptions) {
+	for n := uint32(len(p.indices) / 6 * 4); int(n) < len(p.vertices); n += 4 {
 		p.indices = append(p.indices, n, n+1, n+2, n+1, n+3, n+2)
 	}
-	return vertices, p.indices[:len(vertices)/4*6]
+	if len(p.vertices) > 0 {
+		p.target.DrawTrianglesShader32(p.vertices, p.indices[:len(p.vertices)/4*6], shader, options)
+	}
+	p.vertices, p.blend = p.vertices[:0], false
 }
 
 func (p *Painter) flushSolid() {
-	if vertices, indices := p.take(); len(vertices) > 0 {
-		p.target.DrawTrianglesShader32(vertices, indices, p.solid, nil)
+	var options ebiten.DrawTrianglesShaderOptions
+	if !p.blend {
+		options.Blend = ebiten.BlendCopy
 	}
+	p.flush(p.solid, &options)
 }
 
 func (p *Painter) flushGlyphs() {
-	if vertices, indices := p.take(); len(vertices) > 0 {
-		p.target.DrawTriangles32(vertices, indices, p.atlas.image,
-			&ebiten.DrawTrianglesOptions{ColorScaleMode: ebiten.ColorScaleModePremultipliedAlpha})
-	}
+	p.flush(p.glyph, &ebiten.DrawTrianglesShaderOptions{Images: [4]*ebiten.Image{p.atlas.image}})
 }

@@ -52,13 +52,12 @@ type Layer struct {
 type Scene struct {
 	Width, Height int     // device pixels
 	Scale         float64 // device pixels per CSS pixel
-	Background    Color
 	Layers        []*Layer
 }
 
 // Reset empties the scene and keeps its memory.
-func (s *Scene) Reset(width, height int, scale float64, background Color) {
-	s.Width, s.Height, s.Scale, s.Background, s.Layers = width, height, scale, background, s.Layers[:0]
+func (s *Scene) Reset(width, height int, scale float64) {
+	s.Width, s.Height, s.Scale, s.Layers = width, height, scale, s.Layers[:0]
 }
 
 // Layer adds a layer on top.

@@ -58,9 +58,9 @@ type hostBlobs struct {
 	buffer   []byte
 }
 
-func (b *hostBlobs) Load(id model.BlobID) []byte {
+func (b *hostBlobs) Load(dst []byte, id model.BlobID) []byte {
 	b.buffer = bridge.ToGo(b.buffer, b.host.Call("blob", b.document, int(id)))
-	return b.buffer
+	return model.Unpack(dst, b.buffer)
 }
 
 // apply takes a document's id and an array of [kind, bytes], and returns its number of rows.

@@ -58,9 +58,7 @@ func (g *game) Update() error {
 		g.canvas.Set("height", s.Height)
 		defer g.redraw()
 	}
-	if v := g.viewer(); v == nil {
-		g.screen.Rehearse()
-	} else if g.stale {
+	if v := g.viewer(); v != nil && g.stale {
 		now := time.Now()
 		g.moving = v.Draw(now)
 		g.built = time.Since(now)
@@ -76,6 +74,8 @@ func (g *game) Draw(offscreen *ebiten.Image) { offscreen.Clear() }
 
 func (g *game) DrawFinalScreen(screen ebiten.FinalScreen, _ *ebiten.Image, _ ebiten.GeoM) {
 	start := time.Now()
-	g.painter.Paint(screen.(*ebiten.Image), &g.screen.Scene)
+	if g.viewer() != nil {
+		g.painter.Paint(screen, &g.screen.Scene)
+	}
 	g.host.Call("drawn", !g.stale, (g.built+time.Since(start)).Seconds()*1000)
 }

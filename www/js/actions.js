@@ -1,6 +1,6 @@
 // Connects the toolbar, the keys and dropped files to what they do.
 
-import { fetchAsset } from "./assets.js";
+import { sampleSource } from "./assets.js";
 import * as documents from "./documents.js";
 import { byId, element } from "./dom.js";
 import { droppedSources, fileSource } from "./files.js";
@@ -68,10 +68,7 @@ function listenForDrops() {
 
 function offerSamples() {
   for (const { file, title, hint } of BUILD.samples) {
-    const onclick = () =>
-      fetchAsset(file)
-        .then((stream) => new Response(stream).blob())
-        .then((contents) => open([{ name: file, contents }]), documents.fail);
+    const onclick = () => sampleSource(file).then((source) => open([source]), documents.fail);
     byId("samples").append(element("button", { onclick }, element("strong", {}, title), element("span", {}, hint)));
   }
 }

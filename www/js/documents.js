@@ -7,7 +7,7 @@ import { messageOf } from "./go.js";
 import * as workers from "./workers.js";
 
 /** While a file loads, frames take processor time from the parser, so they are rationed. */
-const PROGRESS_MILLISECONDS = 200;
+const PROGRESS_MILLISECONDS = 300;
 const PROGRESS_STEPS_PER_FRAME = 5;
 
 let lastId = 0;

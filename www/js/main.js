@@ -5,6 +5,7 @@ import { api } from "./api.js";
 import * as documents from "./documents.js";
 import * as engine from "./engine.js";
 import { messageOf } from "./go.js";
+import { rehearse } from "./rehearsal.js";
 import * as settings from "./settings.js";
 import "./shell.js";
 import * as stage from "./stage.js";
@@ -27,6 +28,10 @@ async function start() {
   started = true;
   settings.apply();
   stage.listen();
+  if (documents.state.docs.length > 0) return;
+  const interrupted = new AbortController();
+  documents.changes.addEventListener("change", () => interrupted.abort(), { once: true });
+  await rehearse(interrupted.signal);
 }
 
 globalThis.stagelight = api;

@@ -22,8 +22,9 @@
 
 /**
  * @typedef {{ type: "start", module: WebAssembly.Module }
- *   | { type: "read", source: Source, port: MessagePort }
- *   | { type: "parse", name: string, port: MessagePort }
+ *   | { type: "read", source: Source, output: MessagePort }
+ *   | { type: "parse", name: string, input: MessagePort, output: MessagePort }
+ *   | { type: "seal", input: MessagePort }
  *   | { type: "stop" }} ToWorker
  */
 
@@ -31,6 +32,7 @@
  * @typedef {{ type: "batch", batch: Batch }
  *   | { type: "progress", share: number }
  *   | { type: "loaded", loaded: Loaded }
+ *   | { type: "sealed" }
  *   | { type: "failed", reason: string }} FromWorker
  */
 

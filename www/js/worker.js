@@ -1,4 +1,4 @@
-// The script of a worker. It is told to be either the reader or the parser of one load.
+// The script of a worker. It is told to be the reader, the parser or the sealer of one load.
 
 import { messageOf, startGo, unwrap } from "./go.js";
 import { PipeReader, PipeWriter } from "./pipe.js";
@@ -16,7 +16,6 @@ function tell(message, transfer = []) {
 
 /** @type {import("./protocol.js").Batch} */
 let batch = { blobs: [], records: [] };
-let stored = 0;
 let published = 0;
 
 function flush() {
@@ -29,7 +28,6 @@ function flush() {
 const host = {
   store(/** @type {Uint8Array} */ blob) {
     batch.blobs.push(blob);
-    return stored++;
   },
   publish(/** @type {string} */ kind, /** @type {Uint8Array} */ data) {
     batch.records.push([kind, data]);
@@ -71,29 +69,39 @@ async function read(source, output) {
 /**
  * @param {string} name
  * @param {PipeReader} from
+ * @param {PipeWriter} to
  */
-async function parse(name, from) {
-  try {
-    const loaded = unwrap(await (await program).load(name, from.next));
-    flush();
-    tell({ type: "loaded", loaded });
-  } catch (error) {
-    flush();
-    tell({ type: "failed", reason: messageOf(error) });
-  }
+async function parse(name, from, to) {
+  tell({ type: "loaded", loaded: unwrap(await (await program).load(name, from.next, to)) });
+  to.end("");
+}
+
+/** @param {PipeReader} from */
+async function seal(from) {
+  unwrap(await (await program).seal(from.next));
+  flush();
+  tell({ type: "sealed" });
+}
+
+/** @param {unknown} error */
+function fail(error) {
+  tell({ type: "failed", reason: messageOf(error) });
 }
 
 addEventListener("message", (/** @type {MessageEvent<import("./protocol.js").ToWorker>} */ { data }) => {
   switch (data.type) {
     case "start":
-      program = startGo(data.module, host, (reason) => tell({ type: "failed", reason }));
+      program = startGo(data.module, host, fail);
       break;
     case "read":
-      read(data.source, new PipeWriter(data.port));
+      read(data.source, new PipeWriter(data.output));
       break;
     case "parse":
-      input = new PipeReader(data.port);
-      parse(data.name, input);
+      input = new PipeReader(data.input);
+      parse(data.name, input, new PipeWriter(data.output)).catch(fail);
+      break;
+    case "seal":
+      seal(new PipeReader(data.input)).catch(fail);
       break;
     case "stop":
       input?.abort("loading was cancelled");

@@ -3,7 +3,8 @@
 
 import { compileAsset } from "./assets.js";
 
-const STANDING_BY = 2;
+/** A reader, a parser and a sealer. */
+const TEAM = 3;
 
 /** @type {Promise<WebAssembly.Module> | undefined} */
 let compiled;
@@ -18,7 +19,7 @@ const script = URL.createObjectURL(new Blob([BUILD.worker], { type: "text/javasc
  * @param {import("./protocol.js").ToWorker} message
  */
 function tell(worker, message) {
-  worker.postMessage(message, "port" in message ? [message.port] : []);
+  worker.postMessage(message, Object.values(message).filter((value) => value instanceof MessagePort));
 }
 
 async function spawn() {
@@ -29,7 +30,7 @@ async function spawn() {
 }
 
 export function standBy() {
-  while (spare.length < STANDING_BY) spare.push(spawn());
+  while (spare.length < TEAM) spare.push(spawn());
   return Promise.all(spare);
 }
 
@@ -47,19 +48,24 @@ export function standBy() {
  * @returns {Promise<import("./protocol.js").Loaded>}
  */
 export async function load(source, listener) {
-  const workers = await Promise.all([spare.pop() ?? spawn(), spare.pop() ?? spawn()]);
-  const [reader, parser] = workers;
+  const workers = await Promise.all(Array.from({ length: TEAM }, () => spare.pop() ?? spawn()));
+  const [reader, parser, sealer] = workers;
   try {
     listener.abandon.throwIfAborted();
     return await new Promise((resolve, reject) => {
+      /** @type {import("./protocol.js").Loaded | undefined} */
+      let loaded;
+      let sealed = false;
       for (const worker of workers) {
         worker.onerror = (event) => reject(new Error(`${source.name}: the reader failed: ${event.message}`));
         worker.onmessage = (/** @type {MessageEvent<import("./protocol.js").FromWorker>} */ { data }) => {
           try {
             if (data.type === "batch") listener.batch(data.batch);
             else if (data.type === "progress") listener.progress(data.share);
-            else if (data.type === "loaded") resolve(data.loaded);
+            else if (data.type === "loaded") loaded = data.loaded;
+            else if (data.type === "sealed") sealed = true;
             else reject(new Error(data.reason));
+            if (loaded && sealed) resolve(loaded);
           } catch (error) {
             reject(error);
           }
@@ -67,9 +73,10 @@ export async function load(source, listener) {
       }
       listener.stop.onabort = () => tell(parser, { type: "stop" });
       listener.abandon.onabort = () => reject(listener.abandon.reason);
-      const { port1, port2 } = new MessageChannel();
-      tell(reader, { type: "read", source, port: port1 });
-      tell(parser, { type: "parse", name: source.name, port: port2 });
+      const [text, chunks] = [new MessageChannel(), new MessageChannel()];
+      tell(reader, { type: "read", source, output: text.port1 });
+      tell(parser, { type: "parse", name: source.name, input: text.port2, output: chunks.port1 });
+      tell(sealer, { type: "seal", input: chunks.port2 });
     });
   } finally {
     for (const worker of workers) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
+	"stagelight/www/pack/reloop"
 	"stagelight/www/samples"
 )
 
@@ -61,6 +62,9 @@ func compile(w io.Writer, program string) error {
 		return err
 	}
 	data, err := os.ReadFile(path)
+	if err == nil {
+		data, err = reloop.Module(data)
+	}
 	if err == nil {
 		_, err = w.Write(data)
 	}

@@ -1,0 +1,72 @@
+//go:build js
+
+package main
+
+import (
+	"bufio"
+	"io"
+	"syscall/js"
+
+	"stagelight/wasm/bridge"
+)
+
+// This file is Go's side of the pipes between workers; see www/js/pipe.js.
+
+// A blockReader reads from a function that promises the next Uint8Array, or null at the end.
+type blockReader struct {
+	next        js.Value
+	output      *pipeWriter // flushed before each wait, so that a slow source holds nothing back
+	block       js.Value
+	taken, size int
+	err         error
+}
+
+// readBlocks buffers, because each call into JavaScript costs as much as copying kilobytes.
+func readBlocks(next js.Value, output *pipeWriter) *bufio.Reader {
+	return bufio.NewReaderSize(&blockReader{next: next, output: output}, 128<<10)
+}
+
+func (r *blockReader) Read(p []byte) (int, error) {
+	for r.taken == r.size && r.err == nil {
+		r.output.flush()
+		if r.block, r.err = bridge.Await(r.next.Invoke()); r.block.Truthy() {
+			r.taken, r.size = 0, r.block.Length()
+		} else if r.err == nil {
+			r.err = io.EOF
+		}
+	}
+	if r.err != nil {
+		return 0, r.err
+	}
+	n := js.CopyBytesToGo(p, r.block.Call("subarray", r.taken))
+	r.taken += n
+	return n, nil
+}
+
+// A pipeWriter fills the buffers of a PipeWriter. It cannot fail.
+type pipeWriter struct {
+	pipe       js.Value
+	buffer     js.Value
+	used, size int
+}
+
+func (w *pipeWriter) Write(p []byte) (int, error) {
+	for rest := p; len(rest) > 0; {
+		if w.size == 0 {
+			w.buffer, _ = bridge.Await(w.pipe.Call("claim"))
+			w.size = w.buffer.Length()
+		}
+		n := js.CopyBytesToJS(w.buffer.Call("subarray", w.used), rest)
+		if w.used, rest = w.used+n, rest[n:]; w.used == w.size {
+			w.flush()
+		}
+	}
+	return len(p), nil
+}
+
+func (w *pipeWriter) flush() {
+	if w != nil && w.used > 0 {
+		w.pipe.Call("send", w.buffer.Call("subarray", 0, w.used))
+		w.used, w.size = 0, 0
+	}
+}

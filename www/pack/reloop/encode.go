@@ -1,0 +1,148 @@
+package reloop
+
+import (
+	"encoding/binary"
+	"slices"
+)
+
+// A label is an open block or loop, and the segments that a br to it leads to.
+type label struct {
+	first, last int
+	loop        bool
+}
+
+// opaque is the label of a block that no jump targets.
+var opaque = label{first: -1, last: -1}
+
+type encoder struct {
+	*function
+	out    []byte
+	labels []label // the innermost last
+}
+
+func (f *function) encode() []byte {
+	e := &encoder{function: f, out: slices.Clone(f.prefix)}
+	e.region(0, len(f.segments)-1, false)
+	return append(e.out, f.suffix...)
+}
+
+func (e *encoder) open(op byte, l label) {
+	e.out, e.labels = append(e.out, op, noResult), append(e.labels, l)
+}
+
+func (e *encoder) end() { e.out, e.labels = append(e.out, opEnd), e.labels[:len(e.labels)-1] }
+
+// depth returns the operand of a br that leads to a segment, or to the loop that holds it.
+func (e *encoder) depth(target int) int {
+	for i, l := range slices.Backward(e.labels) {
+		if l.first <= target && target <= l.last {
+			return len(e.labels) - 1 - i
+		}
+	}
+	panic("reloop: a jump has no label")
+}
+
+// enteredFrom reports whether control can come to a segment from outside [first, last].
+func (e *encoder) enteredFrom(index, first, last int) bool {
+	s := &e.segments[index]
+	return s.resumable || slices.ContainsFunc(s.sources, func(from int) bool { return from < first || from > last })
+}
+
+// region writes the segments [first, last]: a loop's body, or the whole function.
+// Its parts are segments and inner loops; each that can be jumped to ends a block.
+func (e *encoder) region(first, last int, isLoop bool) {
+	var parts []label
+	for at := first; at <= last; {
+		part := label{first: at, last: at}
+		if end := e.segments[at].loopEnd; end >= 0 && (at > first || !isLoop) {
+			part.last, part.loop = end, true
+		}
+		parts, at = append(parts, part), part.last+1
+	}
+	targeted := func(part label) bool {
+		for i := part.first; i <= part.last; i++ {
+			if e.enteredFrom(i, part.first, part.last) {
+				return true
+			}
+		}
+		return false
+	}
+	for _, part := range slices.Backward(parts[1:]) {
+		if targeted(part) {
+			e.open(opBlock, part)
+		}
+	}
+	e.dispatch(parts[0], last)
+	for i, part := range parts {
+		if i > 0 && part.loop {
+			e.setPC(part.first)
+		}
+		if i > 0 && targeted(part) {
+			e.end()
+		}
+		if part.loop {
+			e.open(opLoop, label{first: part.first, last: part.first})
+			e.region(part.first, part.last, true)
+			e.end()
+		} else {
+			e.segment(part.first)
+		}
+	}
+}
+
+// dispatch sends control on from the top of a region to wherever pc points, if
+// the region has a way in other than its first segment.
+func (e *encoder) dispatch(head label, last int) {
+	first, entered := head.first, false
+	for i := first + 1; i <= last; i++ {
+		entered = entered || e.enteredFrom(i, first, last)
+	}
+	if !entered {
+		return
+	}
+	from := e.segments[first].pc
+	e.open(opBlock, head)
+	e.open(opBlock, opaque)
+	e.out = append(appendNumber(append(e.out, opLocalGet, pcLocal), opI32Const, from), opI32Eq, opBrIf, 1)
+	e.out = append(appendNumber(append(e.out, opLocalGet, pcLocal), opI32Const, from), opI32Sub)
+	var targets []int
+	for pc := from; pc < len(e.table) && e.table[pc] <= last; pc++ {
+		if target := e.table[pc]; target == first || e.enteredFrom(target, first, last) {
+			targets = append(targets, e.depth(target))
+		} else {
+			targets = append(targets, 0)
+		}
+	}
+	e.out = appendNumber(e.out, opBrTable, len(targets))
+	for _, target := range append(targets, 0) {
+		e.out = binary.AppendUvarint(e.out, uint64(target))
+	}
+	e.end()
+	e.out = append(e.out, opUnreachable) // an entry that was not foreseen must not pass in silence
+	e.end()
+}
+
+func (e *encoder) setPC(target int) {
+	e.out = append(appendNumber(e.out, opI32Const, e.segments[target].pc), opLocalSet, pcLocal)
+}
+
+func (e *encoder) segment(index int) {
+	for _, in := range e.segments[index].code {
+		switch in.op {
+		case opBlock, opLoop, opIf:
+			e.out, e.labels = append(e.out, in.code...), append(e.labels, opaque)
+		case opEnd:
+			e.end()
+		case opJump:
+			depth := e.depth(in.arg)
+			if e.labels[len(e.labels)-1-depth].loop || in.arg <= index {
+				e.setPC(in.arg)
+			}
+			e.out = appendNumber(e.out, opBr, depth)
+		case opUnwind:
+			e.out = appendNumber(e.out, opBrIf, len(e.labels))
+		default:
+			e.out = append(e.out, in.code...)
+		}
+	}
+}
