@@ -1,0 +1,65 @@
+// Command gym exercises every way in which Go enters a function in its middle.
+package main
+
+import (
+	"regexp"
+	"runtime"
+	"strconv"
+	"strings"
+)
+
+func deep(n int) (sum int) { // grows the stack inside a loop
+	for i := range 3 {
+		if n > 0 && i == 1 {
+			sum += deep(n-1) + n
+		}
+	}
+	return sum
+}
+
+func recovers(list []int) (sum int) {
+	for i := range 5 {
+		defer func() {
+			if recover() != nil {
+				sum += 1000 * i
+			}
+		}()
+		sum += list[i]
+	}
+	return -1
+}
+
+func tangle(n int) (steps int) { // loops that overlap, entered in the middle
+	if n%2 == 0 {
+		goto b
+	}
+a:
+	steps += 3
+	runtime.Gosched()
+b:
+	if steps++; steps%7 == 0 && steps < 500 {
+		goto a
+	}
+	if n--; n > 0 {
+		goto b
+	}
+	return steps
+}
+
+func main() {
+	numbers, sum := make(chan int), 0
+	go func() {
+		for i := range 40 {
+			for j := range i {
+				numbers <- i*j + tangle(j)
+			}
+			runtime.GC()
+		}
+		close(numbers)
+	}()
+	for n := range numbers {
+		sum = (sum*31 + n) % 1000003
+	}
+	words := regexp.MustCompile(`\b\d*7\d\b`).FindAllString(strings.Repeat(strconv.Itoa(sum)+" 171 270 ", 50), -1)
+	println(sum, deep(5000), recovers([]int{1, 2, 3}), len(words))
+}
