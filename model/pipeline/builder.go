@@ -30,6 +30,8 @@ const (
 	tagChunk
 	tagPatch
 	tagClock
+	tagBlock
+	tagSettle
 )
 
 // A draft is a chunk that still takes events.
@@ -199,11 +201,7 @@ func (b *Builder) sealOldest() {
 	b.spare = append(b.spare, d)
 
 	b.record.Len(tagChunk)
-	b.stream = encodeExtents(b.stream[:0], d.ops)
-	b.store(b.stream)
-	b.stream = encodeOps(b.stream[:0], d.ops)
-	b.store(b.stream)
-	b.store(d.text)
+	b.storeDraft(d)
 	b.publish()
 
 	b.late.remember(d)
@@ -212,12 +210,25 @@ func (b *Builder) sealOldest() {
 	}
 }
 
+// storeDraft stores the three blobs that [readBlobs] names.
+func (b *Builder) storeDraft(d *draft) {
+	b.stream = encodeExtents(b.stream[:0], d.ops)
+	b.store(b.stream)
+	b.stream = encodeOps(b.stream[:0], d.ops)
+	b.store(b.stream)
+	b.store(d.text)
+}
+
 // store makes a stream a blob and names it in the pending record.
 func (b *Builder) store(stream wire.Writer) { b.record.Len(int(b.sink.Store(stream))) }
 
 func (b *Builder) publish() {
 	b.record.Len(tagClock)
 	b.record.Int(b.now)
+	b.send()
+}
+
+func (b *Builder) send() {
 	b.sink.Publish(Records, b.record)
 	b.record = b.record[:0]
 }

@@ -35,6 +35,26 @@ func decodeExtents(r wire.Reader) []Extent {
 	return extents
 }
 
+func encodeIDs(w wire.Writer, ops []Op) wire.Writer {
+	var before int64
+	for i := range ops {
+		w.Int(ops[i].ID - before)
+		before = ops[i].ID
+	}
+	return w
+}
+
+// decodeKeys pairs ids with the extents of the same ops, which start at their birth.
+func decodeKeys(r wire.Reader, extents []Extent) []key {
+	keys := make([]key, len(extents))
+	var id int64
+	for i := range keys {
+		id += r.Int()
+		keys[i] = key{id, extents[i].Start}
+	}
+	return keys
+}
+
 func encodeOps(w wire.Writer, ops []Op) wire.Writer {
 	stages := 0
 	for i := range ops {

@@ -14,15 +14,28 @@ type Names struct {
 
 // A Kind is a stage name in one lane.
 type Kind struct {
-	Name string
-	Lane uint16
+	Name   string
+	Lane   uint16
+	traits Traits
 }
+
+// Traits say what a stage's name does not.
+type Traits uint8
+
+// The traits.
+const (
+	// Executing makes [Kind.Executes] true.
+	Executing Traits = 1 << iota
+	// Inclusive stages last to the end of the cycle in which their last tick falls.
+	Inclusive
+)
 
 // Stall reports whether the stage is one of the two that, by convention, mark a stall.
 func (k Kind) Stall() bool { return k.Name == "f" || k.Name == "stl" }
 
-// Executes reports whether the stage is, by convention, one in which results are computed.
-func (k Kind) Executes() bool { return strings.Contains(k.Name, "X") }
+// Executes reports whether the stage is one in which results are computed:
+// by convention, or because the parser said so.
+func (k Kind) Executes() bool { return k.traits&Executing != 0 || strings.Contains(k.Name, "X") }
 
 // interner gives names their indexes and announces each new one.
 type interner struct {
@@ -33,7 +46,9 @@ type interner struct {
 }
 
 // Stage returns the identity of a stage. It fails only past [MaxLanes].
-func (b *Builder) Stage(lane, name []byte) (id StageID, ok bool) {
+func (b *Builder) Stage(lane, name []byte) (id StageID, ok bool) { return b.stage(lane, name, 0) }
+
+func (b *Builder) stage(lane, name []byte, traits Traits) (id StageID, ok bool) {
 	n := &b.names
 	if id.Lane, ok = n.lanes[string(lane)]; !ok {
 		if len(n.Lanes) == MaxLanes {
@@ -48,12 +63,13 @@ func (b *Builder) Stage(lane, name []byte) (id StageID, ok bool) {
 	}
 	if id.Kind, ok = n.kinds[id.Lane][string(name)]; !ok {
 		id.Kind = int32(len(n.Kinds))
-		kind := Kind{string(name), id.Lane}
+		kind := Kind{string(name), id.Lane, traits}
 		n.kinds[id.Lane][kind.Name] = id.Kind
 		n.Kinds = append(n.Kinds, kind)
 		b.record.Len(tagKind)
 		b.record.Bytes(name)
 		b.record.Len(int(id.Lane))
+		b.record.Len(int(traits))
 	}
 	return id, true
 }

@@ -9,6 +9,9 @@
 // Builder uses. Reopening the chunk instead would cost a thousand rows of work
 // per late event, and waiting for every op to finish would let one that never
 // does hold back the whole file.
+//
+// A [RunBuilder] serves logs whose ops come whole but out of order, and in ticks.
+// The Trace sorts and converts them, so its readers see rows and cycles all the same.
 package pipeline
 
 // MaxTime bounds times in both directions, so that differences never overflow.

@@ -79,6 +79,15 @@ func indexText(data []byte, rows int) *chunkText {
 	return c
 }
 
+// copyOp appends the pieces of one op to another chunk's text, under another index.
+func (c *chunkText) copyOp(w wire.Writer, from, to int) wire.Writer {
+	for at := c.first[from]; at != 0; at = c.pieces[at].next {
+		p := &c.pieces[at]
+		w = appendPiece(w, to, p.kind, int(p.stage)+1, c.data[p.start:p.end])
+	}
+	return w
+}
+
 // join returns the op's pieces of one kind, or as many as fill most bytes.
 func (c *chunkText) join(index int, kind TextKind, most int) string {
 	var joined []byte

@@ -18,6 +18,20 @@ type Totals struct {
 	Dependencies          int
 	First                 int64 // when the earliest op was born
 	Last                  int64 // where the clock stopped
+	Clock                 Clock // zero unless the log is in ticks
+	lastTick              int64
+}
+
+// WithPeriod returns the totals as they are at another number of ticks per cycle,
+// as after [Trace.SetPeriod]. It returns t itself for 0, or if the log has no ticks.
+func (t *Totals) WithPeriod(ticks int64) *Totals {
+	if ticks <= 0 || t.Clock.Period == 0 {
+		return t
+	}
+	restated := *t
+	restated.Clock.Period = ticks
+	restated.Last = restated.Clock.Cycle(t.lastTick)
+	return &restated
 }
 
 // Summary is the JSON form of [Totals].
@@ -32,6 +46,8 @@ type Summary struct {
 	Threads      []any    `json:"threads"` // numbers in order, then names
 	Dependencies int      `json:"dependencies"`
 	IPC          *float64 `json:"ipc"` // null where no time passes
+
+	TicksPerCycle int64 `json:"ticks_per_cycle,omitzero"` // only for logs in ticks
 }
 
 // Summary implements [model.Document].
@@ -40,7 +56,7 @@ func (t *Totals) Summary(head model.Head) any { return t.summary(head) }
 func (t *Totals) summary(head model.Head) Summary {
 	s := Summary{
 		Head: head, Ops: t.Ops, Retired: t.Retired, Flushed: t.Flushed, Unfinished: t.Ops - t.Retired - t.Flushed,
-		LastCycle: t.Last, Threads: sortThreads(t.Threads), Dependencies: t.Dependencies,
+		LastCycle: t.Last, Threads: sortThreads(t.Threads), Dependencies: t.Dependencies, TicksPerCycle: t.Clock.Period,
 	}
 	if t.Ops > 0 {
 		s.FirstCycle = &t.First
@@ -92,7 +108,7 @@ func (t *Totals) Panels() []panel.Panel {
 	if len(s.Threads) > mostThreads {
 		threads = append(threads, "and "+panel.Int(len(s.Threads)-mostThreads)+" more")
 	}
-	return []panel.Panel{{Title: "Summary", Blocks: []panel.Block{panel.Facts("",
+	facts := panel.Facts("",
 		"Ops", panel.Int(s.Ops),
 		"Retired", share(s.Retired),
 		"Flushed", share(s.Flushed),
@@ -101,5 +117,10 @@ func (t *Totals) Panels() []panel.Panel {
 		"IPC", ipc,
 		"Threads", cmp.Or(strings.Join(threads, ", "), "–"),
 		"Dependencies", panel.Int(s.Dependencies),
-	)}}}
+	)
+	if t.Clock.Period > 0 {
+		facts.Add("Ticks per cycle", panel.Int(t.Clock.Period))
+		facts.Add("First tick", panel.Int(t.Clock.Origin))
+	}
+	return []panel.Panel{{Title: "Summary", Blocks: []panel.Block{facts}}}
 }

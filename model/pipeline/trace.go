@@ -7,12 +7,25 @@ import (
 	"stagelight/model/wire"
 )
 
+type blobs struct{ extents, geometry, text model.BlobID }
+
+func readBlobs(r *wire.Reader) blobs {
+	return blobs{model.BlobID(r.Len()), model.BlobID(r.Len()), model.BlobID(r.Len())}
+}
+
 type chunk struct {
-	first, rows             int
-	firstBin                int
-	extents, geometry, text model.BlobID
-	patches                 []model.BlobID
-	reshaped                bool // patches have outdated the extents blob
+	first, rows int
+	firstBin    int
+
+	// From a [Builder]:
+	blobs
+	patches  []model.BlobID
+	reshaped bool // patches have outdated the extents blob
+
+	// From a [RunBuilder]:
+	parts         []part
+	firstKey      key
+	retiredBefore int64
 }
 
 // chunkOps is the geometry of one chunk with its patches replayed.
@@ -21,7 +34,8 @@ type chunkOps struct {
 	lateText wire.Writer
 }
 
-// A Trace is the reading side of a [Builder]. It can be read at any time while it grows.
+// A Trace is the reading side of a [Builder] or a [RunBuilder]. It can be read at
+// any time while it grows. All its times are cycles.
 type Trace struct {
 	Names
 	// Start and End enclose every op, and the clock's last value.
@@ -35,6 +49,11 @@ type Trace struct {
 	pyramid pyramid
 	scratch []byte
 
+	runs     *runs // nil for a [Builder]'s trace
+	clock    Clock
+	retired  int64
+	revision int
+
 	extents model.Cache[[]Extent]
 	ops     model.Cache[*chunkOps]
 	texts   model.Cache[*chunkText]
@@ -43,11 +62,17 @@ type Trace struct {
 // NewTrace returns an empty trace whose bulk will be in blobs.
 func NewTrace(blobs model.Blobs) *Trace {
 	t := &Trace{blobs: blobs}
-	t.extents = model.NewCache(256, t.readExtents)
-	t.ops = model.NewCache(16, t.readOps)
-	t.texts = model.NewCache(4, t.readText)
+	t.resetCaches()
 	return t
 }
+
+func (t *Trace) resetCaches() {
+	t.extents = model.NewCache(256, t.readExtents)
+	t.texts = model.NewCache(4, t.readText)
+	t.resetOps()
+}
+
+func (t *Trace) resetOps() { t.ops = model.NewCache(16, t.readOps) }
 
 // Apply takes the next record of kind [Records].
 func (t *Trace) Apply(record []byte) {
@@ -56,11 +81,15 @@ func (t *Trace) Apply(record []byte) {
 		case tagLane:
 			t.Lanes = append(t.Lanes, r.Text())
 		case tagKind:
-			t.Kinds = append(t.Kinds, Kind{r.Text(), uint16(r.Len())})
+			t.Kinds = append(t.Kinds, Kind{r.Text(), uint16(r.Len()), Traits(r.Len())})
 		case tagThread:
 			t.Threads = append(t.Threads, r.Text())
 		case tagChunk:
-			t.addChunk(model.BlobID(r.Len()), model.BlobID(r.Len()), model.BlobID(r.Len()))
+			t.addChunk(chunk{blobs: readBlobs(&r)})
+		case tagBlock:
+			t.addBlock(&r)
+		case tagSettle:
+			t.setClock(Clock{r.Int(), r.Int()})
 		case tagPatch:
 			t.addPatch(r.Len(), r.Bool(), model.BlobID(r.Len()))
 		case tagClock:
@@ -71,11 +100,19 @@ func (t *Trace) Apply(record []byte) {
 	}
 }
 
-func (t *Trace) addChunk(extents, geometry, text model.BlobID) {
+func (t *Trace) addChunk(c chunk) {
 	index := len(t.chunks)
-	t.chunks = append(t.chunks, chunk{first: t.rows, firstBin: t.pyramid.size(), extents: extents, geometry: geometry, text: text})
+	c.first, c.firstBin, c.retiredBefore = t.rows, t.pyramid.size(), t.retired
+	t.chunks = append(t.chunks, c)
 	t.chunks[index].rows = t.summarise(index)
 	t.rows += t.chunks[index].rows
+	if t.runs != nil {
+		for _, e := range t.extents.Get(index) {
+			if e.Fate == Retired {
+				t.retired++
+			}
+		}
+	}
 }
 
 func (t *Trace) addPatch(index int, reshapes bool, patch model.BlobID) {
@@ -88,6 +125,7 @@ func (t *Trace) addPatch(index int, reshapes bool, patch model.BlobID) {
 	t.texts.Drop(index)
 	if reshapes {
 		c.reshaped = true
+		t.revision++
 		t.extents.Drop(index)
 		t.summarise(index)
 	}
@@ -159,6 +197,9 @@ func (t *Trace) unpack(id model.BlobID) wire.Reader {
 }
 
 func (t *Trace) readExtents(index int) []Extent {
+	if t.runs != nil {
+		return gather(t, index, &t.runs.extents, t.blockExtents)
+	}
 	if !t.chunks[index].reshaped {
 		return decodeExtents(t.unpack(t.chunks[index].extents))
 	}
@@ -171,6 +212,9 @@ func (t *Trace) readExtents(index int) []Extent {
 }
 
 func (t *Trace) readOps(index int) *chunkOps {
+	if t.runs != nil {
+		return &chunkOps{ops: t.gatherOps(index)}
+	}
 	c := &t.chunks[index]
 	decoded := &chunkOps{ops: decodeOps(t.unpack(c.geometry), c.first, t.Kinds)}
 	for _, patch := range c.patches {
@@ -181,6 +225,9 @@ func (t *Trace) readOps(index int) *chunkOps {
 
 func (t *Trace) readText(index int) *chunkText {
 	c := &t.chunks[index]
+	if t.runs != nil {
+		return t.gatherText(c)
+	}
 	data := t.blobs.Load(nil, c.text)
 	if len(c.patches) > 0 {
 		data = append(data, t.ops.Get(index).lateText...)

@@ -1,0 +1,186 @@
+package pipeline
+
+import (
+	"cmp"
+	"sort"
+
+	"stagelight/model"
+	"stagelight/model/wire"
+)
+
+// This file is the reading side of a [RunBuilder]. Such a trace's chunks are not
+// stored but put together from parts of blocks; in the usual case, from one whole block.
+
+// A block is a sealed run of ops in ascending order, in ticks.
+type block struct {
+	blobs
+	ids         model.BlobID
+	rows        int
+	first, last key
+}
+
+// A part copies rows from a block into a chunk.
+type part struct {
+	block           int32
+	from, to, count uint16
+}
+
+// runs is what a Trace knows beyond its chunks if it comes from a [RunBuilder].
+type runs struct {
+	blocks   []block
+	last     key  // of the last row
+	unmerged bool // some blocks belong among the rows, and wait for the next merge
+	stated   Clock
+	override int64
+
+	chunkKeys model.Cache[[]key]
+	// Blocks that several chunks share.
+	keys    model.Cache[[]key]
+	extents model.Cache[[]Extent]
+	ops     model.Cache[[]Op]
+	texts   model.Cache[*chunkText]
+}
+
+// resetRunCaches uses prime sizes, as blocks that overlap tend to lie a round number apart.
+func (t *Trace) resetRunCaches() {
+	r := t.runs
+	r.chunkKeys = model.NewCache(64, func(index int) []key { return gather(t, index, &r.keys, t.blockKeys) })
+	r.keys = model.NewCache(127, t.blockKeys)
+	r.extents = model.NewCache(127, t.blockExtents)
+	r.ops = model.NewCache(31, t.blockOps)
+	r.texts = model.NewCache(13, t.blockText)
+}
+
+func (t *Trace) addBlock(record *wire.Reader) {
+	r := t.runs
+	b := block{readBlobs(record), model.BlobID(record.Len()), record.Len(), key{record.Int(), record.Int()}, key{record.Int(), record.Int()}}
+	r.blocks = append(r.blocks, b)
+	if t.rows > 0 && b.first.before(r.last) {
+		r.unmerged = true
+		return
+	}
+	r.last = b.last
+	t.addChunk(chunk{rows: b.rows, firstKey: b.first, parts: []part{{block: int32(len(r.blocks) - 1), count: uint16(b.rows)}}})
+}
+
+func (t *Trace) setClock(stated Clock) {
+	if t.runs == nil {
+		t.runs = &runs{}
+	}
+	t.runs.stated = stated
+	t.settle(t.runs.unmerged)
+}
+
+// settle brings the rows up to date with the clock and, if asked, with the blocks that wait.
+func (t *Trace) settle(merge bool) {
+	r := t.runs
+	clock := Clock{r.stated.Origin, cmp.Or(r.override, r.stated.Period)}
+	if !merge && clock == t.clock {
+		t.resetOps() // a producer that was missing may have come since
+		return
+	}
+	chunks := t.chunks
+	if merge {
+		chunks, r.unmerged = mergeBlocks(r.blocks, t.blockKeys), false
+		for _, b := range r.blocks {
+			if r.last.before(b.last) {
+				r.last = b.last
+			}
+		}
+	}
+	if t.rows > 0 {
+		t.revision++
+	}
+	t.clock, t.chunks, t.rows, t.retired, t.recent = clock, nil, 0, 0, 0
+	t.pyramid, t.Activity = pyramid{}, Activity{}
+	t.resetCaches()
+	t.resetRunCaches()
+	for _, c := range chunks {
+		t.addChunk(c)
+	}
+}
+
+func (t *Trace) blockKeys(index int) []key {
+	b := &t.runs.blocks[index]
+	extents := decodeExtents(t.unpack(b.extents))
+	return decodeKeys(t.unpack(b.ids), extents)
+}
+
+func (t *Trace) blockExtents(index int) []Extent {
+	return t.clock.convertExtents(decodeExtents(t.unpack(t.runs.blocks[index].extents)))
+}
+
+func (t *Trace) blockOps(index int) []Op {
+	return t.clock.convertOps(decodeOps(t.unpack(t.runs.blocks[index].geometry), 0, t.Kinds), t.Kinds)
+}
+
+func (t *Trace) blockText(index int) *chunkText {
+	b := &t.runs.blocks[index]
+	return indexText(t.blobs.Load(nil, b.text), b.rows)
+}
+
+// wholeBlock returns the block that a chunk consists of, if it is that simple.
+func (t *Trace) wholeBlock(c *chunk) (block int, ok bool) {
+	block = int(c.parts[0].block)
+	return block, len(c.parts) == 1 && c.rows == t.runs.blocks[block].rows
+}
+
+// gather puts together one column of a chunk. shared is a cache of read.
+func gather[T any](t *Trace, index int, shared *model.Cache[[]T], read func(block int) []T) []T {
+	c := &t.chunks[index]
+	if block, ok := t.wholeBlock(c); ok {
+		return read(block)
+	}
+	rows := make([]T, c.rows)
+	for _, p := range c.parts {
+		copy(rows[p.to:], shared.Get(int(p.block))[p.from:p.from+p.count])
+	}
+	return rows
+}
+
+func (t *Trace) gatherText(c *chunk) *chunkText {
+	if block, ok := t.wholeBlock(c); ok {
+		return t.blockText(block)
+	}
+	var data wire.Writer
+	for _, p := range c.parts {
+		text := t.runs.texts.Get(int(p.block))
+		for i := range p.count {
+			data = text.copyOp(data, int(p.from+i), int(p.to+i))
+		}
+	}
+	return indexText(data, c.rows)
+}
+
+// gatherOps also fills in all that depends on where the ops have ended up.
+func (t *Trace) gatherOps(index int) []Op {
+	c, ops := &t.chunks[index], gather(t, index, &t.runs.ops, t.blockOps)
+	retired := c.retiredBefore
+	for i := range ops {
+		op := &ops[i]
+		if op.Row = c.first + i; op.Fate == Retired {
+			op.RetireID = retired
+			retired++
+		}
+		for j := range op.Deps {
+			op.Deps[j].Row = t.producer(key{op.Deps[j].ID, t.runs.chunkKeys.Get(index)[i].born})
+		}
+	}
+	return ops
+}
+
+// producer returns the row with k's id, or [NoRow]. Where several CPUs have used
+// the id, that is the last to be born no later than k, or else the first.
+func (t *Trace) producer(k key) int {
+	index := max(sort.Search(len(t.chunks), func(i int) bool { return k.before(t.chunks[i].firstKey) })-1, 0)
+	keys := t.runs.chunkKeys.Get(index)
+	after := sort.Search(len(keys), func(i int) bool { return k.before(keys[i]) })
+	switch row := t.chunks[index].first + after; {
+	case after > 0 && keys[after-1].id == k.id:
+		return row - 1
+	case after < len(keys) && keys[after].id == k.id,
+		after == len(keys) && row < t.rows && t.chunks[index+1].firstKey.id == k.id:
+		return row
+	}
+	return NoRow
+}
