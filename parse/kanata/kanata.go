@@ -41,21 +41,14 @@ type parser struct {
 // and all that came before it is kept.
 func Read(file string, r io.Reader, sink model.Sink, report *model.Report) *pipeline.Totals {
 	p := &parser{file: file, report: report, trace: pipeline.NewBuilder(sink), labelLine: -1}
-	rest, err := lines.Read(r, p.parseBlock)
-	warnings := report.Count
-	if err == nil && len(rest) > 0 {
+	ending := lines.ReadAll(r, report, p.parseBlock, func(last []byte) {
 		p.line++
-		p.parseLine(rest)
-	}
+		p.parseLine(last)
+	})
 	p.waits.abandon(p.trace)
 	totals := p.trace.Close(p.clock)
 
-	switch {
-	case err != nil:
-		report.Flaw(file, p.line+1, "Reading stopped after line %d: %v. All before that is shown.", p.line, err)
-	case report.Count > warnings || len(lines.Trim(rest)) > 0 && totals.Retired+totals.Flushed < totals.Ops:
-		report.Notice("The file seems to be cut short: line %d has no end. All that it holds is shown.", p.line)
-	}
+	ending.Report(report, file, p.line, totals.Retired+totals.Flushed < totals.Ops)
 	if totals.Ops == 0 {
 		report.Flaw(file, 0, "The log has no I lines, so there are no ops to show.")
 	} else if !p.clocked {

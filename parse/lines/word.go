@@ -36,6 +36,22 @@ func (w Word) Digits() int {
 	return bits.TrailingZeros64(uint64((w+0x76*ones|w)&highs)) >> 3
 }
 
+// Leading returns the value of the up to 15 digits at the start of text, and how
+// many they are. It reads 16 bytes. With no digits the value is of no use; with
+// too many it stops after eight.
+func Leading(text *[16]byte) (value int64, digits int) {
+	low := At(text[:], 0)
+	if digits = low.Digits(); digits < 8 {
+		return low.Decimal(digits), digits
+	}
+	high := At(text[:], 8)
+	digits = high.Digits() & 7
+	// Shifting in two steps leaves nothing where no digits follow the first eight.
+	return low.Decimal(8)*powers[digits] + (high << 8 << ((56 - digits*8) & 63)).Decimal(8), 8 + digits
+}
+
+var powers = [8]int64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}
+
 // Decimal returns the value of the first n digits, n from 1 to 8.
 func (w Word) Decimal(n int) int64 {
 	w = w & (0x0f * ones) << ((64 - n*8) & 63)
