@@ -1,0 +1,120 @@
+package analysis
+
+import (
+	"slices"
+
+	"stagelight/model"
+	"stagelight/model/pipeline"
+	"stagelight/model/search"
+)
+
+// Filter writes the rows of a trace that meet the criteria into sink, as a trace
+// with the same names, and returns the source row of each of its rows. A bad
+// pattern fails before anything is written.
+func Filter(trace *pipeline.Trace, criteria Criteria, sink model.Sink, progress Progress) ([]int32, error) {
+	texts := trace.ScanText()
+	passes, err := criteria.compile(trace, texts)
+	if err != nil {
+		return nil, err
+	}
+	c := &copier{texts: texts, builder: pipeline.NewBuilderFrom(&trace.Names, sink)}
+	err = eachOp(trace, progress, func(op *pipeline.Op) {
+		if passes(op) {
+			c.copy(op)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	c.close(trace.End)
+	return c.sources, nil
+}
+
+// compile returns a test that tries the cheap criteria first.
+func (c Criteria) compile(trace *pipeline.Trace, texts *pipeline.TextScanner) (func(*pipeline.Op) bool, error) {
+	matcher, err := search.Compile(c.Pattern)
+	if err != nil {
+		return nil, err
+	}
+	thread, summer := slices.Index(trace.Threads, c.Thread), newStaySummer(trace)
+	longEnough := func(s stay) bool {
+		return s.cycles >= c.MinCycles && (c.Stage == "" || trace.Kinds[s.kind].Name == c.Stage)
+	}
+	var text []byte
+	return func(op *pipeline.Op) bool {
+		switch {
+		case c.Hide[op.Fate], c.Thread != "" && int(op.Thread) != thread:
+			return false
+		case (c.Stage != "" || c.MinCycles > 0) && !slices.ContainsFunc(summer.of(trace, op), longEnough):
+			return false
+		case c.Pattern == "":
+			return true
+		}
+		text = appendSearchText(text[:0], trace, texts, op)
+		return matcher.Match(text)
+	}, nil
+}
+
+// A copier replays ops into a new trace.
+type copier struct {
+	texts   *pipeline.TextScanner
+	builder *pipeline.Builder
+	sources []int32
+	forward []forwardDependency
+}
+
+// A forwardDependency waits until it is known whether its producer, a later row, is kept.
+type forwardDependency struct {
+	consumer int
+	pipeline.Dependency
+}
+
+func (c *copier) copy(op *pipeline.Op) {
+	b, row, started := c.builder, len(c.sources), 0
+	c.sources = append(c.sources, int32(op.Row))
+	out := b.Add(op.ID, op.SimID, op.Thread, op.Born)
+	for piece := range c.texts.Pieces(op.Row) {
+		if piece.Kind == pipeline.Note && piece.Stage >= started {
+			c.copyStages(out, op, op.Stages[started:piece.Stage+1])
+			started = piece.Stage + 1
+		}
+		if b.Write(out, piece.Kind, piece.Text); out.Sealed() { // much text seals a chunk early
+			out = b.Recall(row)
+		}
+	}
+	c.copyStages(out, op, op.Stages[started:])
+	for _, dep := range op.Deps {
+		if dep.Row > op.Row {
+			c.forward = append(c.forward, forwardDependency{row, dep})
+		} else {
+			c.depend(out, dep)
+		}
+	}
+	if op.Fate != pipeline.Unfinished {
+		b.Finish(out, op.Fate, op.RetireID, op.Done)
+	}
+}
+
+func (c *copier) copyStages(out, op *pipeline.Op, stages []pipeline.Stage) {
+	for _, s := range stages {
+		id := pipeline.StageID{Kind: s.Kind, Lane: s.Lane}
+		if c.builder.Start(out, id, s.Start); !op.Running(s) {
+			c.builder.End(out, id, s.End)
+		}
+	}
+}
+
+func (c *copier) depend(out *pipeline.Op, dep pipeline.Dependency) {
+	row, kept := slices.BinarySearch(c.sources, int32(dep.Row))
+	if dep.Row = row; !kept {
+		dep.Row = pipeline.NoRow
+	}
+	c.builder.Depend(out, dep)
+}
+
+func (c *copier) close(end int64) {
+	for _, dep := range c.forward {
+		c.depend(c.builder.Recall(dep.consumer), dep.Dependency)
+	}
+	c.builder.Close(end)
+}

@@ -1,0 +1,70 @@
+package analysis
+
+import (
+	"math"
+	"sort"
+	"strconv"
+
+	"stagelight/model/pipeline"
+	"stagelight/model/search"
+)
+
+// Search returns the rows whose text matches, in order. A row's text is its ids,
+// as in "12: s48 (t0: r9)", and then its label, detail and notes, each starting a line.
+func Search(trace *pipeline.Trace, matcher *search.Matcher, progress Progress) ([]int32, error) {
+	texts := trace.ScanText()
+	return matcher.Rows(trace.Rows(), func(dst []byte, row int) []byte {
+		return appendSearchText(dst, trace, texts, trace.Op(row))
+	}, progress.tell)
+}
+
+func appendSearchText(dst []byte, trace *pipeline.Trace, texts *pipeline.TextScanner, op *pipeline.Op) []byte {
+	dst = strconv.AppendInt(dst, op.ID, 10)
+	dst = strconv.AppendInt(append(dst, ':', ' ', 's'), op.SimID, 10)
+	dst = append(append(dst, ' ', '(', 't'), trace.Threads[op.Thread]...)
+	if op.Fate == pipeline.Retired {
+		dst = strconv.AppendInt(append(dst, ':', ' ', 'r'), op.RetireID, 10)
+	}
+	return texts.AppendText(append(dst, ')', '\n'), op.Row)
+}
+
+// FindID returns a row that has an op id, or [pipeline.NoRow].
+func FindID(trace *pipeline.Trace, id int64, progress Progress) (int, error) {
+	// Ids nearly always rise, which spares the pass.
+	row := sort.Search(trace.Rows(), func(row int) bool { return trace.Op(row).ID >= id })
+	if row < trace.Rows() && trace.Op(row).ID == id {
+		return row, nil
+	}
+	row = pipeline.NoRow
+	err := eachOp(trace, progress, func(op *pipeline.Op) {
+		if op.ID == id && row == pipeline.NoRow {
+			row = op.Row
+		}
+	})
+	return row, err
+}
+
+// FindRetired returns the row of the op that retired with an id, or
+// [pipeline.NoRow]. Where the log's retire ids are constant or repeat, so that
+// they name no one op, it counts retired ops from 0 instead.
+func FindRetired(trace *pipeline.Trace, id int64, progress Progress) (int, error) {
+	named, counted := pipeline.NoRow, pipeline.NoRow
+	var retired, matches int64
+	var low, high int64 = math.MaxInt64, math.MinInt64
+	err := eachOp(trace, progress, func(op *pipeline.Op) {
+		if op.Fate != pipeline.Retired {
+			return
+		}
+		if op.RetireID == id {
+			named, matches = op.Row, matches+1
+		}
+		if retired == id {
+			counted = op.Row
+		}
+		low, high, retired = min(low, op.RetireID), max(high, op.RetireID), retired+1
+	})
+	if repeats := retired > 0 && uint64(high-low) < uint64(retired-1); matches > 1 || matches == 0 && repeats {
+		return counted, err
+	}
+	return named, err
+}
