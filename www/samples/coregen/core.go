@@ -1,10 +1,9 @@
-// Package coregen simulates a small out-of-order core and logs it as Kanata. It
-// makes the page's sample, and traces of any size that never repeat.
+// Package coregen simulates a small out-of-order core and logs it as Kanata or
+// O3PipeView. It makes the page's samples, and traces of any size that never
+// repeat.
 package coregen
 
 import (
-	"bufio"
-	"io"
 	"math/rand/v2"
 	"slices"
 )
@@ -30,8 +29,6 @@ const (
 	commit
 )
 
-var stageNames = [...]string{"F", "Dc", "Rn", "Sc", "Is", "X", "Ag", "Xm", "Wb", "Cm"}
-
 type op struct {
 	*instruction
 	id        int64
@@ -41,11 +38,12 @@ type op struct {
 	delay     int64 // in the memory stage
 	producers []*op
 	stalled   bool
-	redirect  *position // where fetch must go instead, if this branch was mispredicted
+	redirect  *position         // where fetch must go instead, if this branch was mispredicted
+	began     [commit + 1]int64 // for a recorder that prints an op at its end
 }
 
 type core struct {
-	log
+	record recorder
 	program
 	cycle    int64
 	next     position
@@ -54,25 +52,22 @@ type core struct {
 	writers  [16]*op
 	divider  int64 // the cycle from which it is free
 	fetched  int64
-	retired  int64
 	occupied [commit + 1]int
 }
 
-// Write logs a run of about size bytes. The same seed gives the same log.
-func Write(w io.Writer, seed uint64, size int64) error {
-	c := &core{log: log{Writer: bufio.NewWriterSize(w, 1<<16)}, program: program{random: rand.New(rand.NewPCG(seed, 0))}}
+// simulate runs the core until a recorder has put size bytes into its log, and then drains it.
+func simulate(record recorder, l *log, seed uint64, size int64) {
+	c := &core{record: record, program: program{random: rand.New(rand.NewPCG(seed, 0))}}
 	c.next = c.enter()
-	c.header()
-	for c.err == nil && (c.written < size || len(c.window) > 0) {
+	for l.err == nil && (l.written < size || len(c.window) > 0) {
 		c.retire()
 		c.advance()
-		if c.written < size {
+		if l.written < size {
 			c.fetch()
 		}
 		c.cycle++
-		c.line("C", 1).end()
+		record.ticked()
 	}
-	return c.Flush()
 }
 
 func (c *core) retire() {
@@ -80,35 +75,30 @@ func (c *core) retire() {
 		if len(c.window) == 0 || c.window[0].stage != commit || c.window[0].until > c.cycle {
 			return
 		}
-		c.remove(c.window[0], c.retired, 0)
-		c.window, c.retired = c.window[1:], c.retired+1
+		c.record.retired(c.window[0])
+		c.remove(c.window[0])
+		c.window = c.window[1:]
 	}
 }
 
-func (c *core) remove(o *op, retireID, kind int64) {
+func (c *core) remove(o *op) {
 	c.occupied[o.stage]--
-	c.line("E", o.id, 0).text(stageNames[o.stage]).end()
-	c.line("R", o.id, retireID, kind).end()
 	o.producers = nil
 }
 
 func (c *core) move(o *op, to stage, cycles int64) {
 	c.stall(o, false)
-	c.occupied[o.stage]--
+	from := o.stage
+	c.occupied[from]--
 	c.occupied[to]++
-	c.line("E", o.id, 0).text(stageNames[o.stage]).end()
-	c.line("S", o.id, 0).text(stageNames[to]).end()
 	o.stage, o.until = to, c.cycle+cycles
+	c.record.moved(o, from)
 }
 
 func (c *core) stall(o *op, stalled bool) {
-	if o.stalled == stalled {
-		return
-	}
-	if o.stalled = stalled; stalled {
-		c.line("S", o.id, 1).text("stl").end()
-	} else {
-		c.line("E", o.id, 1).text("stl").end()
+	if o.stalled != stalled {
+		o.stalled = stalled
+		c.record.stalled(o)
 	}
 }
 
@@ -131,7 +121,7 @@ func (c *core) advance() {
 			c.move(o, execute, latency[o.class])
 		case o.stage == address:
 			c.move(o, memory, o.delay)
-			c.describeAccess(o)
+			c.record.accessed(o, 0x90000000+c.random.Uint64N(1<<22)*4)
 		case o.stage == execute || o.stage == memory:
 			c.move(o, writeBack, 1)
 			c.complete(o, i)
@@ -175,32 +165,21 @@ func (c *core) tryIssue(o *op, ports *int) {
 	}
 	o.result = c.cycle + latency[o.class] + o.delay
 	c.move(o, issue, 1)
-	for _, p := range o.producers {
-		c.line("W", o.id, p.id, 0).end()
-	}
-}
-
-func (c *core) describeAccess(o *op) {
-	outcome := "L1 hit"
-	if o.delay >= 50 {
-		outcome = "L2 miss, from DRAM"
-	} else if o.delay > 1 {
-		outcome = "L1 miss, L2 hit"
-	}
-	c.line("L", o.id, 2).text(outcome).hex(", address ", 0x90000000+c.random.Uint64N(1<<22)*4).end()
+	c.record.issued(o)
 }
 
 // complete logs the result of the op at an index of the window, or flushes all behind it.
 func (c *core) complete(o *op, index int) {
 	if o.target >= 0 {
-		c.line("L", o.id, 1).text(registers[o.target]).hex(" = ", c.random.Uint64()>>(32+c.random.IntN(28))).end()
+		c.record.computed(o, c.random.Uint64()>>(32+c.random.IntN(28)))
 	}
 	if o.redirect == nil {
 		return
 	}
-	c.line("L", o.id, 1).text("mispredicted").end()
+	c.record.mispredicted(o)
 	for _, wrong := range c.window[index+1:] {
-		c.remove(wrong, 0, 1)
+		c.record.flushed(wrong)
+		c.remove(wrong)
 	}
 	c.window, c.next, c.resume, c.writers = c.window[:index+1], *o.redirect, c.cycle+1, [16]*op{}
 	for _, kept := range c.window {
@@ -220,9 +199,7 @@ func (c *core) fetch() {
 		}
 		c.window, c.fetched = append(c.window, o), c.fetched+1
 		c.occupied[fetch]++
-		c.line("I", o.id, o.id, 0).end()
-		c.line("L", o.id, 0).text(o.label).end()
-		c.line("S", o.id, 0).text(stageNames[fetch]).end()
+		c.record.fetched(o)
 		if predicted.index != at.index+1 { // a taken branch ends the group
 			return
 		}
