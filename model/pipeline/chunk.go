@@ -91,6 +91,9 @@ func encodeStages(w wire.Writer, stages []Stage, before int64) wire.Writer {
 		kind, gap, length := uint64(s.Kind)<<2|uint64(s.state), wire.Zigzag(s.Start-before), uint64(s.End-s.Start)
 		if kind|gap|length < 0x80 {
 			w = append(w, byte(kind), byte(gap), byte(length))
+		} else if kind|gap|length>>14 < 0x80 {
+			// Lengths in ticks. A varint may be longer than it needs to be, which spares a branch.
+			w = append(w, byte(kind), byte(gap), byte(length)|0x80, byte(length>>7)|0x80, byte(length>>14))
 		} else {
 			w.Uint(kind)
 			w.Uint(gap)

@@ -23,13 +23,14 @@ type RunBuilder struct {
 	b           *Builder
 	draft       *draft
 	first, last key // of the draft
-	clock       Clock
+	clock       func() Clock
 	settled     int // the ops that there were when the Trace was last told to settle
 }
 
-// NewRunBuilder returns a RunBuilder that seals into sink.
-func NewRunBuilder(sink model.Sink) *RunBuilder {
-	r := &RunBuilder{b: NewBuilder(sink), draft: newDraft()}
+// NewRunBuilder returns a RunBuilder that seals into sink. From time to time, and
+// at the end, it asks clock for the best guess so far, whose period must be positive.
+func NewRunBuilder(sink model.Sink, clock func() Clock) *RunBuilder {
+	r := &RunBuilder{b: NewBuilder(sink), draft: newDraft(), clock: clock}
 	r.draft.ops = r.draft.ops[:0]
 	return r
 }
@@ -42,9 +43,6 @@ func (r *RunBuilder) Stage(lane, name string, traits Traits) StageID {
 
 // Thread returns the index of a thread.
 func (r *RunBuilder) Thread(name []byte) int32 { return r.b.Thread(name) }
-
-// SetClock gives the best guess so far. It must be called before the first op is added.
-func (r *RunBuilder) SetClock(clock Clock) { r.clock = clock }
 
 // Add starts an op, which is good until the next Add. The caller sets its Done and
 // appends its Stages, and its Deps without their rows.
@@ -63,10 +61,14 @@ func (r *RunBuilder) Add(id, born int64, thread int32, fate Fate) *Op {
 	return op
 }
 
-// Write adds text to the latest op.
+// Write adds to the label or the detail of the latest op.
 func (r *RunBuilder) Write(kind TextKind, text []byte) {
-	d, index := r.draft, len(r.draft.ops)-1
-	d.text = appendPiece(d.text, index, kind, len(d.ops[index].Stages), text)
+	r.draft.text = appendPiece(r.draft.text, len(r.draft.ops)-1, kind, 0, text)
+}
+
+// Note adds a line to the note of one of the latest op's stages.
+func (r *RunBuilder) Note(stage int, text []byte) {
+	r.draft.text = appendPiece(r.draft.text, len(r.draft.ops)-1, Note, stage+1, text)
 }
 
 // Close seals what is left. last is the highest tick that counts as part of the run.
@@ -75,8 +77,8 @@ func (r *RunBuilder) Close(last int64) *Totals {
 	r.settle()
 	r.b.send()
 	totals := r.b.totals
-	totals.Names, totals.Clock, totals.lastTick = r.b.names.Names, r.clock, last
-	totals.Last = r.clock.Cycle(last)
+	totals.Names, totals.Clock, totals.lastTick = r.b.names.Names, r.clock(), last
+	totals.Last = totals.Clock.Cycle(last)
 	return &totals
 }
 
@@ -113,7 +115,8 @@ func (r *RunBuilder) seal() {
 
 func (r *RunBuilder) settle() {
 	r.settled = r.b.totals.Ops
+	clock := r.clock()
 	r.b.record.Len(tagSettle)
-	r.b.record.Int(r.clock.Origin)
-	r.b.record.Int(r.clock.Period)
+	r.b.record.Int(clock.Origin)
+	r.b.record.Int(clock.Period)
 }

@@ -1,0 +1,217 @@
+package o3pipeview
+
+import (
+	"bytes"
+	"math"
+	"math/bits"
+	"strconv"
+
+	"stagelight/model/pipeline"
+	"stagelight/parse/lines"
+)
+
+// A step is a point in an op's life that has a tick. Steps are in pipeline order.
+type step uint8
+
+const (
+	fetch step = iota
+	decode
+	rename
+	dispatch
+	ready // Scarab
+	issue
+	execute // Scarab
+	access  // Scarab
+	complete
+	finish // retirement, or a squash whose time is known
+	steps
+)
+
+// A stepSet has a bit for each step.
+type stepSet uint32
+
+func (s stepSet) has(at step) bool { return s>>(at&31)&1 != 0 }
+func (s stepSet) first() step      { return step(bits.TrailingZeros32(uint32(s))) }
+func (s stepSet) rest() stepSet    { return s & (s - 1) }
+
+// An op is what the records have said of one instruction.
+type op struct {
+	number  int64 // in sequence
+	microPC int64
+	ticks   [steps]int64 // as logged; valid for the steps reached
+	store   int64        // 0 if none
+	reached stepSet
+	logged  stepSet // with those whose tick is 0
+	fate    pipeline.Fate
+	scarab  bool
+	thread  int64 // from a thread record; else noThread
+
+	text      []byte // the label, then a colon and the op class if there is one
+	labelEnd  int
+	producers []int64
+	facts     *facts // nil unless there is more to them than producers
+
+	next         *op  // in a slot of the window
+	size         int  // the bytes that it is charged for there
+	lent, spare  bool // see [pool]
+	producerRoom [3]int64
+	textRoom     [56]byte
+}
+
+const noThread = -1
+
+// A heading is the first line of an op.
+type heading struct {
+	tick, microPC, number int64
+	pc, disassembly       []byte
+}
+
+// newOp returns the op that a heading starts.
+func (p *parser) newOp(h *heading) *op {
+	o := p.pool.get(h.number)
+	o.number, o.microPC, o.ticks[fetch], o.store = h.number, h.microPC, h.tick, 0
+	o.reached, o.logged, o.fate, o.scarab, o.thread = 1<<fetch, 1<<fetch, pipeline.Unfinished, false, noThread
+	o.producers = o.producers[:0]
+	o.setLabel(h)
+	if p.ledger.count > 0 {
+		o.facts = p.ledger.claim(h.number)
+	}
+	p.ops++
+	if p.numbers.add(h.number) && !o.continues(p.current) {
+		if p.repeats++; p.repeats == 1 {
+			p.firstRepeat = p.line
+		}
+	}
+	return o
+}
+
+// continues is true of Saturn's element groups, which share their instruction's number.
+func (o *op) continues(before *op) bool {
+	return before != nil && o.number == before.number && o.ticks[fetch] == before.ticks[fetch] && o.microPC > before.microPC
+}
+
+// openBlock starts the op to which the following records belong.
+func (p *parser) openBlock(h *heading) {
+	o := p.newOp(h)
+	p.closeBlock()
+	p.current = o
+}
+
+func (p *parser) closeBlock() {
+	if o := p.current; o != nil {
+		p.current = nil
+		p.admit(o)
+	}
+}
+
+// admit takes an op that will have no more records.
+func (p *parser) admit(o *op) {
+	p.clock.observe(o)
+	p.rows.reached |= o.reached
+	if o.size = len(o.text); o.facts != nil {
+		p.takeFacts(o)
+	}
+	p.window.add(o)
+}
+
+// takeFacts moves the producers into the op, which lets most facts be reused while
+// they are in the cache, and tells the readers of its result when that came.
+func (p *parser) takeFacts(o *op) {
+	f := o.facts
+	o.size += f.size()
+	for _, number := range f.producers {
+		o.producers = addProducer(o.producers, number)
+	}
+	if f.producers = f.producers[:0]; len(f.notes) == 0 { // every other fact comes with a note
+		p.ledger.recycle(f)
+		o.facts = nil
+	} else if f.result != nil && o.reached.has(complete) {
+		f.result.complete = o.ticks[complete]
+	} else if f.result != nil {
+		f.result.complete = math.MaxInt64
+	}
+}
+
+// release takes an op from the window.
+func (p *parser) release(o *op) {
+	// Lines may also trail their op's block. Once numbers repeat they are rather
+	// meant for a block still to come.
+	if p.ledger.count > 0 && p.repeats == 0 {
+		if later := p.ledger.claim(o.number); later != nil {
+			o.facts = p.ledger.join(o.facts, later)
+			p.takeFacts(o)
+		}
+	}
+	p.rows.write(o)
+	if o.facts != nil {
+		p.ledger.recycle(o.facts)
+		o.facts = nil
+	}
+	p.pool.put(o)
+}
+
+// record notes the tick of a step. A tick of 0 says that it was never reached.
+func (o *op) record(at step, tick int64) {
+	o.logged |= 1 << (at & 31)
+	if tick != 0 {
+		o.ticks[at] = tick
+		o.reached |= 1 << (at & 31)
+	}
+}
+
+func (o *op) retire(tick, store int64) {
+	o.record(finish, tick)
+	if o.fate, o.store = pipeline.Retired, store; tick == 0 {
+		o.fate = pipeline.Flushed
+	}
+}
+
+// lastTick returns the highest tick of any step.
+func (o *op) lastTick() (last int64) {
+	for s := o.reached; s != 0; s = s.rest() {
+		last = max(last, o.ticks[s.first()])
+	}
+	return last
+}
+
+func (o *op) setLabel(h *heading) {
+	text := append(o.text[:0], h.pc...)
+	if h.microPC != 0 {
+		text = strconv.AppendInt(append(text, '.'), h.microPC, 10)
+	}
+	start := len(text) + 2
+	text = append(append(text, ':', ' '), h.disassembly...)
+
+	// Disassemblers pad their columns with blanks, which would crowd out the operands.
+	end, blankBefore, colon := start, 1, 0
+	for _, c := range text[start:] {
+		blank := int(uint(int(c)-' '-1) >> (bits.UintSize - 1))
+		text[end] = max(c, ' ')
+		end += 1 - blank&blankBefore
+		blankBefore = blank
+		if c == ':' {
+			colon = end
+		}
+	}
+	end -= blankBefore
+	if o.text, o.labelEnd = text[:end], end; colon > 0 && isOpClass(text[colon:end]) {
+		o.labelEnd = colon - 1
+	}
+}
+
+// isOpClass tells the names of gem5's op classes, which uScope's gem5 puts after
+// the disassembly, from whatever else follows a colon there.
+func isOpClass(word []byte) bool {
+	if len(word) < len("IntAlu") || word[0]-'A' > 'Z'-'A' || bytes.IndexByte(word, ' ') >= 0 {
+		return false
+	}
+	for _, family := range [...]string{"Int", "Mem", "Float", "Simd", "No_", "Ipr", "Inst", "Matrix", "Vector", "Bf16", "System"} {
+		if bytes.HasPrefix(word, []byte(family)) {
+			return true
+		}
+	}
+	return false
+}
+
+// class returns the op class, if one was logged.
+func (o *op) class() []byte { return lines.Trim(o.text[min(o.labelEnd+1, len(o.text)):]) }
