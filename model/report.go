@@ -53,6 +53,12 @@ func (r *Report) Flaw(file string, line int64, format string, args ...any) {
 	r.Notice(format, args...)
 }
 
+// Add appends another report.
+func (r *Report) Add(other *Report) {
+	r.Warnings = append(r.Warnings, other.Warnings[:min(len(other.Warnings), MaxListed-len(r.Warnings))]...)
+	r.Count, r.Notices = r.Count+other.Count, append(r.Notices, other.Notices...)
+}
+
 // Panel lists the warnings. It returns nil if there are none.
 func (r *Report) Panel() *panel.Panel {
 	if r.Count == 0 {

@@ -7,15 +7,67 @@ import (
 	"stagelight/parse/kanata"
 )
 
+// A role is what a file is to a document.
+type role int
+
+const (
+	stranger  role = iota
+	whole          // a document by itself
+	part           // one of the files of a folder that make a document
+	companion      // it adds to any document of its format, open or not
+)
+
 type format struct {
 	name  string // in summaries
 	title string // in messages
-	sniff func(head []byte) bool
-	read  func(file string, r io.Reader, sink model.Sink, report *model.Report) model.Document
+	// sniff judges a file by its name and its first bytes, of which the last line may be cut.
+	sniff func(name string, head []byte) role
+	start func(job) reader
+}
+
+// A job is where one document goes.
+type job struct {
+	Options
+	sink   model.Sink
+	report *model.Report
+}
+
+// A reader is given the files of one document.
+type reader interface {
+	add(name string, r io.Reader) error
+	finish() (model.Document, error)
 }
 
 var formats = []format{
-	{"kanata", "Kanata logs", kanata.Sniff, func(file string, r io.Reader, sink model.Sink, report *model.Report) model.Document {
-		return kanata.Read(file, r, sink, report)
-	}},
+	{"pim", "PIM programs", sniffPIM, startPIM},
+	{"kanata", "Kanata logs", byContent(kanata.Sniff), stream(func(name string, r io.Reader, j job) model.Document {
+		return kanata.Read(name, r, j.sink, j.report)
+	})},
 }
+
+func byContent(sniff func(head []byte) bool) func(string, []byte) role {
+	return func(_ string, head []byte) role {
+		if sniff(head) {
+			return whole
+		}
+		return stranger
+	}
+}
+
+// stream makes the reader of a format whose documents are one file each.
+func stream(read func(name string, r io.Reader, j job) model.Document) func(job) reader {
+	return func(j job) reader { return &streamReader{job: j, read: read} }
+}
+
+type streamReader struct {
+	job
+	read     func(name string, r io.Reader, j job) model.Document
+	document model.Document
+}
+
+func (s *streamReader) add(name string, r io.Reader) error {
+	s.document = s.read(name, r, s.job)
+	return nil
+}
+
+func (s *streamReader) finish() (model.Document, error) { return s.document, nil }

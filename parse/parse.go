@@ -1,12 +1,16 @@
-// Package parse turns files into documents. It knows every format by content,
-// never by name.
+// Package parse turns files into documents. It knows formats by their contents;
+// only the files of a PIM folder go by their names.
 package parse
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"path"
+	"regexp"
 
 	"stagelight/model"
 	"stagelight/parse/unpack"
@@ -14,38 +18,129 @@ import (
 
 // A File is one input.
 type File struct {
-	Name string
+	Name string // a slash path
 	// Open returns the contents as [unpack.Stream] gives them. That step is the
 	// caller's so that it can run beside the parser, in a goroutine or a worker.
 	Open func() (io.ReadCloser, error)
+	// InFolder says that the user chose the file's folder and not the file itself.
+	InFolder bool
+}
+
+func (f File) read(read func(io.Reader) error) error {
+	contents, err := f.Open()
+	if err != nil {
+		return fmt.Errorf("%s: %w", f.Name, err)
+	}
+	defer contents.Close()
+	return read(contents)
+}
+
+// Options change how documents are read. Each format heeds its own.
+type Options struct {
+	ZeroWidths bool
+	// Follow returns a file that another one names. It is nil where paths cannot be opened.
+	Follow func(path string) File
 }
 
 // A Result is a document and what is known of its input.
 type Result struct {
 	model.Document
 	Format string
-	Report model.Report
+	input  model.Report
+}
+
+// Report returns all warnings and notices.
+func (r *Result) Report() *model.Report {
+	report := &model.Report{}
+	report.Add(&r.input)
+	if run, ok := r.Document.(model.Run); ok {
+		run.Report(report)
+	}
+	return report
 }
 
 // Summary returns the value behind `stats --json`.
 func (r *Result) Summary() any {
-	return r.Document.Summary(model.Head{Format: r.Format, Warnings: r.Report.Count})
+	return r.Document.Summary(model.Head{Format: r.Format, Warnings: r.Report().Count})
 }
 
-// Load reads a file into sink. It fails only where there is nothing to show.
-func Load(file File, sink model.Sink) (*Result, error) {
-	contents, err := file.Open()
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file.Name, err)
+// maxNesting is how many archives may lie within each other.
+const maxNesting = 3
+
+type loader struct {
+	job
+	format  *format
+	reader  reader
+	started bool  // a file has begun the document; companions do not
+	unknown error // of the first file of no format
+	others  []string
+}
+
+// Load reads the files of one document, as [Plan] groups them, into sink. It fails
+// only where there is nothing to show.
+func Load(files []File, options Options, sink model.Sink) (*Result, error) {
+	result := &Result{}
+	l := &loader{job: job{options, sink, &result.input}}
+	for _, file := range files {
+		if err := file.read(func(r io.Reader) error { return l.add(file.Name, r, 0) }); err != nil {
+			if _, streams := l.reader.(*streamReader); !streams {
+				return nil, err
+			}
+			l.report.Flaw(file.Name, 0, "%v", err)
+		}
 	}
-	defer contents.Close()
-	f, r, err := identify(unpack.Text(contents))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file.Name, err)
+	if l.reader == nil {
+		return nil, cmp.Or(l.unknown, fmt.Errorf("%s: the archive holds no files", files[0].Name))
 	}
-	result := &Result{Format: f.name}
-	result.Document = f.read(file.Name, r, sink, &result.Report)
-	return result, nil
+	for _, name := range l.others {
+		l.report.Flaw(name, 0, "%s is not shown: an archive opens as one document. Unpack it to open the others.", name)
+	}
+	var err error
+	result.Format = l.format.name
+	result.Document, err = l.reader.finish()
+	return result, err
+}
+
+func (l *loader) add(name string, contents io.Reader, nesting int) error {
+	r := bufio.NewReader(contents)
+	if head, _ := r.Peek(unpack.ArchiveMagicSize); unpack.Archive(head) {
+		if nesting == maxNesting {
+			return fmt.Errorf("%s: archives are nested more than %d deep", name, maxNesting)
+		}
+		return unpack.Members(name, head, r, func(member string, r io.Reader) error {
+			member = name + "/" + path.Clean(member)
+			stream, err := unpack.Stream(r)
+			if err != nil {
+				return fmt.Errorf("%s: %w", member, err)
+			}
+			return l.add(member, stream, nesting+1)
+		})
+	}
+	f, role, text, err := identify(name, r)
+	switch {
+	case isUnknown(err):
+		l.unknown = cmp.Or(l.unknown, err)
+		return nil
+	case err != nil:
+		return err
+	case l.format == nil:
+		l.format, l.reader = f, f.start(l.job)
+	case f != l.format || role == whole && l.started:
+		l.others = append(l.others, name)
+		return nil
+	}
+	l.started = l.started || role != companion
+	return l.reader.add(plainName(name, role), text)
+}
+
+var packedSuffix = regexp.MustCompile(`(?i)\.(gz|zst|zstd)$`)
+
+// plainName drops the suffix of compression from a name that has a meaning.
+func plainName(name string, role role) string {
+	if role != part {
+		return name
+	}
+	return packedSuffix.ReplaceAllString(name, "")
 }
 
 // Nearly every file shows its format in the first bytes. The rest of the limit is
@@ -55,21 +150,22 @@ const (
 	lastLook  = 16 << 20
 )
 
-// identify returns the format of r, and a reader that starts over.
-func identify(r io.Reader) (*format, io.Reader, error) {
+// identify returns the format of a file, and its text from the start.
+func identify(name string, contents io.Reader) (*format, role, io.Reader, error) {
 	var head bytes.Buffer
+	r := unpack.Text(contents)
 	for size := firstLook; ; size *= 4 {
 		_, err := io.CopyN(&head, r, int64(size-head.Len()))
 		for i := range formats {
-			if formats[i].sniff(head.Bytes()) {
-				return &formats[i], io.MultiReader(&head, r), nil
+			if role := formats[i].sniff(plainName(name, part), head.Bytes()); role != stranger {
+				return &formats[i], role, io.MultiReader(&head, r), nil
 			}
 		}
 		if err != nil && !errors.Is(err, io.EOF) {
-			return nil, nil, err
+			return nil, stranger, nil, fmt.Errorf("%s: %w", name, err)
 		}
 		if err != nil || size >= lastLook {
-			return nil, nil, unknown(head.Bytes())
+			return nil, stranger, nil, unknown(name, head.Bytes())
 		}
 	}
 }

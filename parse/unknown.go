@@ -2,6 +2,7 @@ package parse
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -15,6 +16,7 @@ var strangers = []struct{ start, what string }{
 	{"7z\xbc\xaf", "a 7-Zip archive; unpack it first"},
 	{"\x04\x22\x4d\x18", "LZ4-compressed data; unpack it first"},
 	{"\x7fELF", "an ELF program, not the trace of one"},
+	{"PIMB", "the code of a PIM core, which must be named core_N.pim to say which"},
 	{"%PDF", "a PDF document"},
 	{"\x89PNG", "a PNG image"},
 	{"version https://git-lfs", "a Git LFS pointer in place of the file; run git lfs pull"},
@@ -22,13 +24,22 @@ var strangers = []struct{ start, what string }{
 	{"<html", "an HTML page"},
 }
 
-// unknown says what a file is, as far as that can be told, and what would have been welcome.
-func unknown(head []byte) error {
+// An unknownError says what a file is, as far as that can be told, and what would have been welcome.
+type unknownError string
+
+func (e unknownError) Error() string { return string(e) }
+
+func isUnknown(err error) bool {
+	_, is := errors.AsType[unknownError](err)
+	return is
+}
+
+func unknown(name string, head []byte) error {
 	titles := make([]string, len(formats))
 	for i, f := range formats {
 		titles[i] = f.title
 	}
-	return fmt.Errorf("%s. Stagelight opens %s, plain or compressed with gzip or zstd", describe(head), strings.Join(titles, ", "))
+	return unknownError(fmt.Sprintf("%s: %s. Stagelight opens %s: plain, gzip or zstd, or in a zip or tar.", name, describe(head), strings.Join(titles, ", ")))
 }
 
 func describe(head []byte) string {

@@ -12,7 +12,6 @@ const (
 	rowStep  = 72  // three rows at 100%
 	sideStep = 192 // six cycles
 	pageStep = 10 * rowStep
-	zoomStep = 0.5 // doublings
 )
 
 // ReadableRow is the height in pixels from which a row can hold text.
@@ -25,7 +24,7 @@ var keys = map[string]string{
 	"PageUp": "page-up", "PageDown": "page-down",
 	"Mod+PageUp": "straight-page-up", "Mod+PageDown": "straight-page-down",
 	"+": "zoom-in", "=": "zoom-in", "-": "zoom-out", "Mod+ArrowUp": "zoom-in", "Mod+ArrowDown": "zoom-out",
-	"f": "fit", "a": "adjust", "r": "reset", "Home": "first", "End": "last", "Escape": "deselect",
+	"f": "fit", "a": "adjust", "r": "reset", "Home": "first", "End": "last", "Escape": "deselect", "m": "mark",
 }
 
 func commandFor(e Event) string {
@@ -42,7 +41,7 @@ func commandFor(e Event) string {
 
 // command carries out a named command, and reports whether there is one.
 func (v *Viewer) command(name string, now time.Time) bool {
-	l, plot, c := v.limits(), v.layout().plot, v.target
+	l, plot, c := v.limits(), v.frame().Plot, v.target
 	switch name {
 	case "up", "straight-up":
 		c = v.scrolled(-rowStep, name == "up")
@@ -57,9 +56,9 @@ func (v *Viewer) command(name string, now time.Time) bool {
 	case "right":
 		c = l.Pan(c, sideStep, 0)
 	case "zoom-in":
-		c = v.zoomed(c, math.Exp2(zoomStep), (plot.X0+plot.X1)/2, (plot.Y0+plot.Y1)/2)
+		c = v.zoomed(c, math.Exp2(v.screen.zoomStep()), (plot.X0+plot.X1)/2, (plot.Y0+plot.Y1)/2)
 	case "zoom-out":
-		c = v.zoomed(c, math.Exp2(-zoomStep), (plot.X0+plot.X1)/2, (plot.Y0+plot.Y1)/2)
+		c = v.zoomed(c, math.Exp2(-v.screen.zoomStep()), (plot.X0+plot.X1)/2, (plot.Y0+plot.Y1)/2)
 	case "fit":
 		c = l.Fit()
 	case "reset":
@@ -71,7 +70,12 @@ func (v *Viewer) command(name string, now time.Time) bool {
 	case "last":
 		c = v.atRow(l.Y.Max - l.Y.Pixels/c.Y.Scale)
 	case "deselect":
-		v.selection = nil
+		v.selection, v.measures = nil, measures{}
+	case "mark":
+		if v.selection != nil {
+			w, _ := v.view.Locate(*v.selection)
+			v.measures.toggleMarker(math.Floor(w.Start), 0)
+		}
 	default:
 		return false
 	}
@@ -113,7 +117,7 @@ func (v *Viewer) scrolled(pixels float64, follow bool) camera.Camera {
 // zoomed scales about a point on screen. Far out the diagonal is too thin to aim
 // at, so it is kept in view where it would slip away.
 func (v *Viewer) zoomed(c camera.Camera, factor, x, y float64) camera.Camera {
-	l, plot := v.limits(), v.layout().plot
+	l, plot := v.limits(), v.frame().Plot
 	x, y = max(x-plot.X0, 0), max(y-plot.Y0, 0)
 	far := c.Y.Scale < ReadableRow
 	c = l.Zoom(c, factor, x, y)

@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"math"
+	"slices"
 
 	"stagelight/model/panel"
 	"stagelight/viewer/scene"
@@ -20,24 +21,86 @@ func RoundStep(least float64) int64 {
 }
 
 // drawRuler adds round numbers of the document's own clock, with a grid line under each.
-func drawRuler(f *Frame, l layout, b Bounds) {
-	ruler, grid := f.Scene.Layer(scene.Rect{Y0: l.ruler.Y0, X1: l.ruler.X1, Y1: l.ruler.Y1}), f.Scene.Layer(l.plot)
-	font, y := ruler.Font(SmallText), (l.ruler.Y0+l.ruler.Y1)/2-0.5
-	ruler.Text(Padding, l.caption.X1-Padding-2, y, scene.Right, font, f.Theme.Dim, b.Unit)
+func drawRuler(f *Frame, b Bounds) {
+	ruler, grid := f.Scene.Layer(scene.Rect{Y0: f.Ruler.Y0, X1: f.Ruler.X1, Y1: f.Ruler.Y1}), f.Scene.Layer(f.Plot)
+	font, y := ruler.Font(SmallText), (f.Ruler.Y0+f.Ruler.Y1)/2-0.5
+	ruler.Text(Padding, f.Ruler.X0-Padding-2, y, scene.Right, font, f.Theme.Dim, b.Unit)
 
 	whole := func(x float64) int64 { return b.Epoch + int64(math.Floor(min(max(f.Time(x), -1<<61), 1<<61))) }
-	first, last := whole(l.plot.X0), whole(l.plot.X1)
+	first, last := whole(f.Plot.X0), whole(f.Plot.X1)
 	room := float64(max(len(panel.Int(first)), len(panel.Int(last))))*font.Width + 10
 	step := RoundStep(room / f.Camera.X.Scale)
 	for tick := first - (first%step+step)%step; tick <= last; tick += step {
 		x := f.X(float64(tick - b.Epoch))
-		if x >= l.plot.X0 {
-			ruler.Fill(scene.Rect{X0: x, Y0: l.ruler.Y0 + 5, X1: x + 1, Y1: l.ruler.Y1}, f.Theme.Border)
-			grid.Fill(scene.Rect{X0: x, Y0: l.plot.Y0, X1: x + 1, Y1: l.plot.Y1}, f.Theme.Grid)
-		} else if step > 1 || x+f.Camera.X.Scale-l.plot.X0 < room {
+		if x >= f.Plot.X0 {
+			ruler.Fill(scene.Rect{X0: x, Y0: f.Ruler.Y0 + 5, X1: x + 1, Y1: f.Ruler.Y1}, f.Theme.Border)
+			grid.Fill(scene.Rect{X0: x, Y0: f.Plot.Y0, X1: x + 1, Y1: f.Plot.Y1}, f.Theme.Grid)
+		} else if step > 1 || x+f.Camera.X.Scale-f.Plot.X0 < room {
 			continue
 		}
-		x = max(x, l.plot.X0) + 5
+		x = max(x, f.Plot.X0) + 5
 		ruler.Text(x, x+room, y, scene.Left, font, f.Theme.Dim, panel.Int(tick))
+	}
+}
+
+// A Span is a range of time, counted from the document's epoch.
+type Span struct{ Start, End float64 }
+
+// measures are what the user has put on the ruler.
+type measures struct {
+	markers []float64 // in order
+	span    Span      // empty if there is none
+	anchor  float64   // where the drag that makes the span began
+	cursor  *float64  // under the pointer, while that is on the ruler
+}
+
+// toggleMarker removes the marker within slack of a time, or else adds one there.
+func (m *measures) toggleMarker(time, slack float64) {
+	if near := slices.IndexFunc(m.markers, func(t float64) bool { return math.Abs(t-time) <= slack }); near >= 0 {
+		m.markers = slices.Delete(m.markers, near, near+1)
+	} else {
+		m.markers = append(m.markers, time)
+		slices.Sort(m.markers)
+	}
+}
+
+// draw adds the span, and lines at the markers and the cursor with the time between neighbours.
+func (m *measures) draw(f *Frame, b Bounds) {
+	area := scene.Rect{X0: f.Plot.X0, Y0: f.Ruler.Y0, X1: f.Plot.X1, Y1: f.Plot.Y1}
+	lines, tags := f.Scene.Layer(area), f.Scene.Layer(area)
+	font := tags.Font(SmallText)
+	line := func(time float64, c scene.Color) {
+		lines.Fill(scene.Rect{X0: f.X(time), Y0: area.Y0, X1: f.X(time) + 1, Y1: area.Y1}, c)
+	}
+	tag := func(x0, x1, y float64, align scene.Align, text string) {
+		x0, x1 = max(x0, area.X0), min(x1, area.X1)
+		width := float64(scene.Cells(text))*font.Width + 8
+		if x := x0 + max(x1-x0-width, 0)*float64(align); x1 > x0 {
+			tags.Fill(scene.Rect{X0: x, Y0: y - 8, X1: x + width, Y1: y + 8}, f.Theme.Accent)
+			tags.Text(x, x+width, y, scene.Centre, font, f.Theme.Background, text)
+		}
+	}
+	onRuler := (f.Ruler.Y0 + f.Ruler.Y1) / 2
+	if s := m.span; s.End > s.Start {
+		lines.Fill(scene.Rect{X0: f.X(s.Start), Y0: area.Y0, X1: f.X(s.End), Y1: area.Y1}, f.Theme.Accent.Fade(0.1))
+		line(s.Start, f.Theme.Accent)
+		line(s.End, f.Theme.Accent)
+		tag(f.X(s.Start), f.X(s.End), onRuler, scene.Centre, "Δ "+panel.Number(s.End-s.Start))
+	}
+	times := m.markers
+	if m.cursor != nil && !slices.Contains(times, *m.cursor) {
+		times = append(slices.Clone(times), *m.cursor)
+		slices.Sort(times)
+	}
+	for i, time := range times {
+		line(time, f.Theme.Accent)
+		if x := f.X(time); x >= area.X0 {
+			tag(x, x+1, onRuler, scene.Left, panel.Int(b.Epoch+int64(time)))
+		}
+		if i > 0 {
+			x0, x1, y := f.X(times[i-1]), f.X(time), f.Plot.Y0+12
+			lines.Fill(scene.Rect{X0: x0, Y0: y, X1: x1, Y1: y + 1}, f.Theme.Accent)
+			tag(x0, x1, y, scene.Centre, "Δ "+panel.Number(time-times[i-1]))
+		}
 	}
 }

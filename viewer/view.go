@@ -18,15 +18,25 @@ type View interface {
 	Bounds() Bounds
 	// Draw adds the plot and the row labels.
 	Draw(f *Frame)
-	// DrawOverview adds a picture of the whole time range, and its legend.
-	DrawOverview(f *Frame, strip, legend scene.Rect)
+	// DrawOverview adds a picture of the whole time range, and a legend beside it.
+	DrawOverview(f *Frame, strip scene.Rect)
 	// Pick returns what is under a point of the plot or the labels.
 	Pick(f *Frame, x, y float64) (panel.Place, bool)
-	// Locate returns the time and the rows that a place covers.
-	Locate(place panel.Place) Window
-	// Tooltip and Details describe a place, briefly and in full.
-	Tooltip(f *Frame, place panel.Place, x float64) panel.Panel
+	// Locate returns the time and the rows that a place covers, if it is in the view.
+	Locate(place panel.Place) (Window, bool)
+	// Tooltip describes the place that Pick has just returned for a point.
+	Tooltip(f *Frame, place panel.Place, x, y float64) panel.Panel
+}
+
+// A Describer is a [View] that knows all there is to say of a place.
+type Describer interface {
 	Details(f *Frame, place panel.Place) panel.Panel
+}
+
+// A Folder is a [View] with rows that a click collapses.
+type Folder interface {
+	// Fold acts on a click at a height, and reports whether that is such a row.
+	Fold(f *Frame, y float64) bool
 }
 
 // A Diagonal is a [View] whose rows start later and later. Scrolling follows them.
@@ -43,9 +53,12 @@ type Bounds struct {
 	Epoch      int64
 	Start, End float64
 	Rows       float64
-	Unit       string // the ruler's caption
+	Unit       string // the ruler's caption; empty if X is not time, and the view fills the ruler itself
 
 	UnitWidth, RowHeight float64 // pixels at 100%
+	LabelShare           float64 // of [Settings.LabelWidth]
+	BandHeight           float64 // of the view's own strip under the ruler
+	Tracks               bool    // rows keep their height, and the view opens on all of time
 }
 
 // A Window is a range of time and rows.
@@ -56,21 +69,20 @@ type Window struct {
 	Rows     float64 `json:"rows"`
 }
 
-// Settings are the user's choices, the same for all documents.
-type Settings struct {
-	Dark          bool    `json:"dark"`
-	ReducedMotion bool    `json:"reducedMotion"`
-	LabelWidth    float64 `json:"labelWidth"`
-}
-
 // A Frame is what a view needs to know to draw itself, or to find what it drew.
 type Frame struct {
-	Scene        *scene.Scene
-	Theme        *theme.Theme
-	Camera       camera.Camera
-	Plot, Labels scene.Rect
-	Selection    *panel.Place
+	Scene     *scene.Scene
+	Theme     *theme.Theme
+	Camera    camera.Camera
+	Settings  *Settings
+	Selection *panel.Place
+
+	Overview, Ruler, Band, Plot scene.Rect // from the top down
+	Labels                      scene.Rect
 }
+
+// Beside returns the area to the left of one of the frame's.
+func (f *Frame) Beside(r scene.Rect) scene.Rect { return scene.Rect{Y0: r.Y0, X1: r.X0, Y1: r.Y1} }
 
 // X returns the position of a time.
 func (f *Frame) X(time float64) float64 { return f.Plot.X0 + f.Camera.X.Pixel(time) }
@@ -90,14 +102,25 @@ func (f *Frame) VisibleRows(count int) (from, to int) {
 	return limit(f.Row(f.Plot.Y0)), limit(math.Ceil(f.Row(f.Plot.Y1)))
 }
 
-// Legend adds captions with their colours, one to a line.
-func (f *Frame) Legend(area scene.Rect, entries ...LegendEntry) {
+// Legend adds captions with their colours, one to a line, beside the overview.
+func (f *Frame) Legend(entries ...LegendEntry) {
+	area := f.Beside(f.Overview)
 	l := f.Scene.Layer(area)
 	font, height := l.Font(SmallText), area.Height()/float64(len(entries)+1)
 	for i, entry := range entries {
 		y := area.Y0 + height*float64(i+1) + 2*float64(2*i+1-len(entries))/2
 		l.Fill(scene.Rect{X0: area.X1 - 18, Y0: y - 4, X1: area.X1 - 10, Y1: y + 4}, entry.Color)
 		l.Text(area.X0+Padding, area.X1-24, y, scene.Right, font, f.Theme.Dim, entry.Text)
+	}
+}
+
+// Bars adds a bar chart whose full height is peak. Any value above 0 is seen.
+func (f *Frame) Bars(area scene.Rect, values []float64, peak float64, c scene.Color) {
+	l, width := f.Scene.Layer(area), area.Width()/float64(len(values))
+	for i, value := range values {
+		if x := area.X0 + float64(i)*width; value > 0 {
+			l.Fill(scene.Rect{X0: x, Y0: area.Y1 - max(area.Height()*value/peak, 1), X1: x + width, Y1: area.Y1}, c)
+		}
 	}
 }
 

@@ -8,14 +8,9 @@ import (
 	"stagelight/model/panel"
 	"stagelight/viewer/camera"
 	"stagelight/viewer/scene"
-	"stagelight/viewer/theme"
 )
 
-const (
-	overviewHeight = 46
-	rulerHeight    = 24
-	glideTime      = 130 * time.Millisecond
-)
+const glideTime = 130 * time.Millisecond
 
 // A Screen is the surface that viewers take turns on.
 type Screen struct {
@@ -37,6 +32,8 @@ type Viewer struct {
 	gliding             bool
 
 	selection *panel.Place
+	marks     []float64
+	measures  measures
 	pointers  []pointer
 	drag      dragKind
 }
@@ -51,43 +48,21 @@ func New(view View, screen *Screen) *Viewer {
 // View returns what the viewer shows.
 func (v *Viewer) View() View { return v.view }
 
+// Replace shows a new version of the view from the same position, or whole if it was whole.
+func (v *Viewer) Replace(view View) {
+	b, w := v.view.Bounds(), v.Window()
+	if v.view = view; !b.Tracks || w.Start <= b.Start && w.End >= b.End {
+		v.jump(v.home())
+	}
+	v.jump(v.limits().Pan(v.target, 0, 0))
+}
+
 func (v *Viewer) home() camera.Camera {
 	l := v.limits()
+	if l.Y.Fixed {
+		return l.Fit()
+	}
 	return camera.Camera{X: l.X.Home(l.X.Natural), Y: l.Y.Home(l.Y.Natural)}
-}
-
-// layout holds the parts of the screen.
-type layout struct{ legend, overview, caption, ruler, labels, plot scene.Rect }
-
-func (v *Viewer) layout() layout {
-	s := v.screen
-	width, height := max(float64(s.Width)/s.Scale, 64), max(float64(s.Height)/s.Scale, 96)
-	split := min(max(s.LabelWidth, 0), width*0.6)
-	band := func(y0, y1 float64) (left, right scene.Rect) {
-		return scene.Rect{Y0: y0, X1: split, Y1: y1}, scene.Rect{X0: split, Y0: y0, X1: width, Y1: y1}
-	}
-	var l layout
-	l.legend, l.overview = band(0, overviewHeight)
-	l.caption, l.ruler = band(overviewHeight, overviewHeight+rulerHeight)
-	l.labels, l.plot = band(overviewHeight+rulerHeight, height)
-	return l
-}
-
-func (v *Viewer) limits() camera.Limits {
-	b, plot := v.view.Bounds(), v.layout().plot
-	return camera.Limits{
-		X: camera.Range{Min: b.Start, Max: b.End, Natural: b.UnitWidth, Largest: plot.Width(), Margin: Padding, Pixels: plot.Width()},
-		Y: camera.Range{Max: b.Rows, Natural: b.RowHeight, Largest: 2 * b.RowHeight, Pixels: plot.Height()},
-	}
-}
-
-func (v *Viewer) frame() *Frame {
-	l := v.layout()
-	f := &Frame{Scene: &v.screen.Scene, Theme: theme.Light, Camera: v.shown, Plot: l.plot, Labels: l.labels, Selection: v.selection}
-	if v.screen.Dark {
-		f.Theme = theme.Dark
-	}
-	return f
 }
 
 func (v *Viewer) jump(c camera.Camera) { v.shown, v.target, v.gliding = c, c, false }
@@ -101,51 +76,9 @@ func (v *Viewer) glide(c camera.Camera, now time.Time) {
 	}
 }
 
-// Draw builds the screen's scene as it is at the given time, and reports whether
-// the view is still moving.
-func (v *Viewer) Draw(now time.Time) (moving bool) {
-	if left := 1 - float64(now.Sub(v.departed))/float64(glideTime); v.gliding && left > 0 {
-		v.shown = camera.Between(v.from, v.target, 1-left*left)
-	} else {
-		v.jump(v.target)
-	}
-	f, l, bounds := v.frame(), v.layout(), v.view.Bounds()
-	f.Scene.Reset(v.screen.Width, v.screen.Height, v.screen.Scale)
-	back := f.Scene.Layer(scene.Rect{X1: l.plot.X1, Y1: l.plot.Y1})
-	back.Fill(scene.Rect{X1: l.plot.X1, Y1: l.plot.Y0}, f.Theme.Pane)
-	back.Fill(l.labels, f.Theme.Pane)
-	back.Fill(l.plot, f.Theme.Background)
-	drawRuler(f, l, bounds)
-	v.view.Draw(f)
-	v.drawOverview(f, l, bounds)
-
-	borders := f.Scene.Layer(scene.Rect{X1: l.plot.X1, Y1: l.plot.Y1})
-	borders.Fill(scene.Rect{X0: l.plot.X0 - 1, X1: l.plot.X0, Y1: l.plot.Y1}, f.Theme.Border)
-	for _, y := range [...]float64{l.ruler.Y0, l.plot.Y0} {
-		borders.Fill(scene.Rect{Y0: y - 1, X1: l.plot.X1, Y1: y}, f.Theme.Border)
-	}
-	return v.gliding
-}
-
-// drawOverview adds the view's picture of itself, and marks the part on screen.
-func (v *Viewer) drawOverview(f *Frame, l layout, b Bounds) {
-	v.view.DrawOverview(f, scene.Rect{X0: l.overview.X0, Y0: l.overview.Y0 + 4, X1: l.overview.X1, Y1: l.overview.Y1 - 1}, l.legend)
-	x := func(time float64) float64 {
-		return l.overview.X0 + l.overview.Width()*min(max((time-b.Start)/(b.End-b.Start), 0), 1)
-	}
-	const narrowest = 5
-	window := l.overview
-	window.X0 = min(x(f.Time(l.plot.X0)), window.X1-narrowest)
-	window.X1 = max(x(f.Time(l.plot.X1)), window.X0+narrowest)
-	window.Y1--
-	layer := f.Scene.Layer(l.overview)
-	layer.Fill(window, f.Theme.Text.Fade(0.08))
-	layer.Outline(window, 1, f.Theme.Text.Fade(0.8))
-}
-
 // Window returns what is on screen once the camera has come to rest, in the document's own times.
 func (v *Viewer) Window() Window {
-	plot, c, epoch := v.layout().plot, v.target, float64(v.view.Bounds().Epoch)
+	plot, c, epoch := v.frame().Plot, v.target, float64(v.view.Bounds().Epoch)
 	return Window{epoch + c.X.Origin, epoch + c.X.Unit(plot.Width()), c.Y.Origin, plot.Height() / c.Y.Scale}
 }
 
@@ -155,7 +88,7 @@ func (v *Viewer) SetWindow(w Window) error {
 	if min(w.End-w.Start, w.Rows) < smallest || max(-w.Start, w.End, math.Abs(w.FirstRow), w.Rows) > largest {
 		return errors.New("a view needs end above start and rows above 0, all within 64-bit range")
 	}
-	plot, now, c := v.layout().plot, v.Window(), v.target
+	plot, now, c := v.frame().Plot, v.Window(), v.target
 	if w.Start != now.Start || w.End != now.End {
 		c.X = camera.NewAxis(w.Start-float64(v.view.Bounds().Epoch), plot.Width()/(w.End-w.Start))
 	}
@@ -166,24 +99,48 @@ func (v *Viewer) SetWindow(w Window) error {
 	return nil
 }
 
-// Details describes the selection. It returns nil if there is none.
+// Selection returns what is selected, or nil.
+func (v *Viewer) Selection() *panel.Place { return v.selection }
+
+// Select changes the selection and leaves the camera where it is.
+func (v *Viewer) Select(place *panel.Place) { v.selection = place }
+
+// Mark shows times, in the document's own numbers, on the overview.
+func (v *Viewer) Mark(times []float64) { v.marks = times }
+
+// Details describes the selection. It returns nil if there is none, or if only the document can say.
 func (v *Viewer) Details() *panel.Panel {
-	if v.selection == nil {
-		return nil
+	if describer, ok := v.view.(Describer); ok && v.selection != nil {
+		return new(describer.Details(v.frame(), *v.selection))
 	}
-	return new(v.view.Details(v.frame(), *v.selection))
+	return nil
 }
 
 // Reveal selects a place and brings it on screen at a size that can be read.
 func (v *Viewer) Reveal(place panel.Place, now time.Time) {
 	v.selection = &place
-	l, c, w := v.limits(), v.target, v.view.Locate(place)
+	w, found := v.view.Locate(place)
+	if !found {
+		return
+	}
+	l, c := v.limits(), v.target
 	if c.Y.Scale < l.Y.Natural/2 {
 		c = v.home()
 	}
 	if top := c.Y.Pixel(w.FirstRow); top < 0 || c.Y.Pixel(w.FirstRow+w.Rows) > l.Y.Pixels {
 		c.Y.Origin = max(w.FirstRow-l.Y.Pixels/3/c.Y.Scale, 0)
 	}
+	// Tracks have no natural scale of time, so the place sets one.
+	if width := (w.End - w.Start) * c.X.Scale; l.Y.Fixed && (width < 12 || width > l.X.Pixels) {
+		scale := min(l.X.Pixels/6/max(w.End-w.Start, 4), l.X.Largest)
+		c.X = camera.NewAxis((w.Start+w.End-l.X.Pixels/scale)/2, scale)
+	}
 	c.X = l.X.Show(c.X, w.Start, w.End)
 	v.glide(c, now)
+}
+
+// GoTo brings a time, in the document's own numbers, to the middle of the screen.
+func (v *Viewer) GoTo(time float64, now time.Time) {
+	b := v.view.Bounds()
+	v.glide(v.centredOn(min(max(time-float64(b.Epoch), b.Start), b.End)), now)
 }

@@ -2,15 +2,41 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"stagelight/parse"
 	"stagelight/parse/unpack"
 )
+
+// inputFiles returns the files at paths, and all those in folders.
+func inputFiles(cmd *cobra.Command, paths []string) (files []parse.File, err error) {
+	for _, root := range paths {
+		if info, err := os.Stat(root); err != nil || !info.IsDir() {
+			files = append(files, inputFile(cmd, root))
+			continue
+		}
+		before := len(files)
+		if err := fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+			if err == nil && entry.Type()&^fs.ModeSymlink == 0 {
+				files = append(files, inputFile(cmd, filepath.Join(root, name)))
+				files[len(files)-1].InFolder = true
+			}
+			return err
+		}); err != nil {
+			return nil, fmt.Errorf("%s: %w", root, err)
+		}
+		if len(files) == before {
+			return nil, fmt.Errorf("%s: the folder holds no files", root)
+		}
+	}
+	return files, nil
+}
 
 // inputFile returns the file at path; "-" is standard input.
 func inputFile(cmd *cobra.Command, path string) parse.File {
@@ -19,7 +45,7 @@ func inputFile(cmd *cobra.Command, path string) parse.File {
 			return unpackAhead(io.NopCloser(cmd.InOrStdin())), nil
 		}}
 	}
-	return parse.File{Name: path, Open: func() (io.ReadCloser, error) {
+	return parse.File{Name: filepath.ToSlash(path), Open: func() (io.ReadCloser, error) {
 		file, err := os.Open(path)
 		if failure, ok := errors.AsType[*fs.PathError](err); ok {
 			return nil, failure.Err // the caller names the file

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
@@ -11,44 +13,69 @@ import (
 	"stagelight/parse"
 )
 
+type stats struct {
+	options parse.Options
+	asJSON  bool
+	output  string
+	stuck   bool // some input deadlocks
+}
+
 func statsCommand() *cobra.Command {
-	var asJSON bool
-	var output string
+	var s stats
 	cmd := &cobra.Command{
-		Use:   "stats [--json] [-o FILE] PATH...",
-		Short: "Print a summary of a trace",
-		Long: "Print a summary of a trace. Warnings go to standard error.\n" +
-			"Each further trace gets a summary of its own; - is standard input.",
-		Example: "  stagelight stats run.log.gz\n  ./simulator | stagelight stats --json -",
+		Use:   "stats [flags] PATH...",
+		Short: "Print the summary and the analyses of a trace or a program",
+		Long: `Print the summary and the analyses of a trace or a program.
+
+PATH is a file, a folder or an archive; - is standard input. Several documents
+get a summary each. Warnings go to standard error.
+Exit status: 0 done, 1 the input deadlocks, 2 bad usage or unreadable input.`,
+		Example: "  stagelight stats run.log.gz\n  stagelight stats --json build/pim arch.json\n  ./simulator | stagelight stats -",
 		Args:    cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, paths []string) error {
-			return writeOutput(cmd, output, func(w io.Writer) error {
-				for _, path := range paths {
-					result, err := parse.Load(inputFile(cmd, path), model.Discard)
-					if err != nil {
-						return err
-					}
-					printReport(cmd.ErrOrStderr(), &result.Report)
-					if asJSON {
-						err = printJSON(w, result.Summary())
-					} else {
-						err = printPanels(w, path+" ("+result.Format+")", result.Panels())
-					}
-					if err != nil {
-						return err
-					}
-				}
-				return nil
-			})
-		},
+		RunE:    s.run,
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
-	cmd.Flags().StringVarP(&output, "output", "o", "", "write to `FILE` instead of standard output")
+	cmd.Flags().BoolVar(&s.asJSON, "json", false, "print the summary alone, as JSON")
+	cmd.Flags().BoolVar(&s.options.ZeroWidths, "zero-widths", false, "PIM: take widths as 0 until a core's first setbw, as pimsim-nn does")
+	cmd.Flags().StringVarP(&s.output, "output", "o", "", "write to `FILE` instead of standard output")
 	return cmd
 }
 
-func printJSON(w io.Writer, v any) error {
-	text, err := model.JSON(v, jsontext.WithIndent("  "))
+func (s *stats) run(cmd *cobra.Command, paths []string) error {
+	if len(paths) > 1 && slices.Contains(paths, "-") {
+		return errors.New("standard input (-) must be the only path")
+	}
+	files, err := inputFiles(cmd, paths)
+	if err != nil {
+		return err
+	}
+	s.options.Follow = func(path string) parse.File { return inputFile(cmd, path) }
+	err = writeOutput(cmd, s.output, func(w io.Writer) error {
+		for _, group := range parse.Plan(files) {
+			if err := s.print(w, cmd.ErrOrStderr(), group.Name, group.Of(files)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err == nil && s.stuck {
+		return errFaulty
+	}
+	return err
+}
+
+func (s *stats) print(w, stderr io.Writer, name string, files []parse.File) error {
+	result, err := parse.Load(files, s.options, model.Discard)
+	if err != nil {
+		return err
+	}
+	printReport(stderr, result.Report())
+	if run, ok := result.Document.(model.Run); ok && run.Stuck() {
+		s.stuck = true
+	}
+	if !s.asJSON {
+		return printPanels(w, name+" ("+result.Format+")", result.Panels())
+	}
+	text, err := model.JSON(result.Summary(), jsontext.WithIndent("  "))
 	if err == nil {
 		_, err = fmt.Fprintf(w, "%s\n", text)
 	}

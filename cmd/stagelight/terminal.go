@@ -43,6 +43,7 @@ func printReport(w io.Writer, report *model.Report) {
 }
 
 func printPanels(w io.Writer, title string, panels []panel.Panel) error {
+	const mostRows = 100
 	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	line := func(cells ...string) {
 		for i, cell := range cells {
@@ -52,7 +53,13 @@ func printPanels(w io.Writer, title string, panels []panel.Panel) error {
 	}
 	fmt.Fprintln(out, printable(title))
 	for _, p := range panels {
+		if p.Title != "Summary" {
+			fmt.Fprintf(out, "\n== %s\n", printable(p.Title))
+		}
 		for _, block := range p.Blocks {
+			if block.Kind == panel.KindForm || block.Kind == panel.KindGrid {
+				continue
+			}
 			if block.Title != "" {
 				fmt.Fprintf(out, "\n%s\n", printable(block.Title))
 			}
@@ -66,8 +73,15 @@ func printPanels(w io.Writer, title string, panels []panel.Panel) error {
 				}
 				line(names...)
 			}
-			for _, row := range block.Rows {
-				line(slices.Clone(row.Cells)...)
+			for _, row := range block.Rows[:min(len(block.Rows), mostRows)] {
+				cells := slices.Clone(row.Cells)
+				if row.Note != "" {
+					cells = append(cells, row.Note)
+				}
+				line(cells...)
+			}
+			if len(block.Rows) > mostRows {
+				line("and " + panel.Count(len(block.Rows)-mostRows, "more row"))
 			}
 		}
 	}

@@ -44,3 +44,12 @@ type Cell struct {
 	Text   string  `json:"text"`
 	Place  *Place  `json:"place,omitzero"`
 }
+
+// Switch returns a field that is on or off.
+func Switch(key, label string, on bool) Field {
+	f := Field{Key: key, Label: label, Input: InputSwitch, Value: "0"}
+	if on {
+		f.Value = "1"
+	}
+	return f
+}

@@ -1,7 +1,9 @@
 package panel
 
 import (
+	"math"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -43,4 +45,30 @@ func Shorten(text string, most int) string {
 		most--
 	}
 	return text[:most] + "…"
+}
+
+// Duration writes nanoseconds with about four digits, in the unit that suits them.
+func Duration(ns float64) string {
+	unit := " ns"
+	for _, larger := range [...]string{" µs", " ms", " s"} {
+		if math.Abs(ns) < 1000 {
+			break
+		}
+		ns, unit = ns/1000, larger
+	}
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(ns, 'g', 4, 64), 64)
+	return strconv.FormatFloat(rounded, 'f', -1, 64) + unit
+}
+
+// Number writes a value with commas between thousands, and up to three decimals.
+func Number(v float64) string {
+	text := strings.TrimRight(strconv.FormatFloat(math.Abs(v), 'f', 3, 64), "0")
+	whole, fraction, _ := strings.Cut(text, ".")
+	if n, err := strconv.ParseInt(whole, 10, 64); err == nil {
+		text = strings.TrimSuffix(Int(n)+"."+fraction, ".")
+	}
+	if v < 0 && text != "0" {
+		return "-" + text
+	}
+	return text
 }

@@ -6,6 +6,10 @@ package panel
 type Panel struct {
 	Title  string  `json:"title"`
 	Blocks []Block `json:"blocks"`
+	// Query fills a panel that is too costly to make before anyone looks at it.
+	Query string `json:"query,omitempty"`
+	// Open has the page show the panel as soon as the document is loaded.
+	Open bool `json:"open,omitzero"`
 }
 
 // A Kind says how a [Block] is laid out.
@@ -42,17 +46,21 @@ type Column struct {
 
 // A Row is a line of a table or of a list of facts.
 type Row struct {
-	Cells  []string `json:"cells"`
-	Swatch string   `json:"swatch,omitempty"` // a CSS colour shown before the first cell
-	Note   string   `json:"note,omitempty"`   // the user's text, shown under the row
-	Bar    float64  `json:"bar,omitzero"`     // from 0 to 1: drawn behind the row
-	Place  *Place   `json:"place,omitzero"`   // where a click leads
+	Cells  []string  `json:"cells"`
+	Swatch string    `json:"swatch,omitempty"` // a CSS colour shown before the first cell
+	Note   string    `json:"note,omitempty"`   // the user's text, shown under the row
+	Keys   []float64 `json:"keys,omitempty"`   // what the first cells sort by, if not by the numbers in them
+	Bar    float64   `json:"bar,omitzero"`     // from 0 to 1: drawn behind the row
+	Place  *Place    `json:"place,omitzero"`   // where a click leads
 }
 
 // A Place is something in a view that can be selected and brought on screen.
 type Place struct {
 	Row  int `json:"row"`
 	Item int `json:"item"` // within the row; [WholeRow] for the row itself
+	// Start and End say when it is, for views that cannot find that from row and item.
+	Start float64 `json:"start,omitzero"`
+	End   float64 `json:"end,omitzero"`
 }
 
 // WholeRow is the [Place.Item] of a row as such.

@@ -94,3 +94,20 @@ func (r *Reader) Bytes() []byte {
 
 // Text reads a string.
 func (r *Reader) Text() string { return string(r.Bytes()) }
+
+// Each appends the length of a list, and has write append each element.
+func Each[T any](w *Writer, list []T, write func(T)) {
+	w.Len(len(list))
+	for _, element := range list {
+		write(element)
+	}
+}
+
+// List undoes [Each].
+func List[T any](r *Reader, read func() T) []T {
+	list := make([]T, r.Len())
+	for i := range list {
+		list[i] = read()
+	}
+	return list
+}

@@ -13,17 +13,27 @@ var (
 	coreFile = regexp.MustCompile(`(?i)^core_([0-9]+)\.(json|pim)$`)
 	coreKey  = regexp.MustCompile(`^core([0-9]+)$`)
 
-	// signature matches the paths of values that only our files hold.
-	signature = regexp.MustCompile(`^/(chip_config/|array_group_map/|config/(core_cnt$|array_group_map/)|` +
-		`core[0-9]+/0/op$|(latency|energy)/-?[0-9]+/-?[0-9]+$)`)
+	// Signatures match the paths of values that only our files hold.
+	programSignature = regexp.MustCompile(`^/(array_group_map/|config/(core_cnt$|array_group_map/)|core[0-9]+/0/op$)`)
+	chipSignature    = regexp.MustCompile(`^/(chip_config/|(latency|energy)/-?[0-9]+/-?[0-9]+$)`)
 )
 
 // Claims reports whether a file belongs to a PIM program or its architecture.
 // name is a slash path, and head is the start of the file.
 func Claims(name string, head []byte) bool {
-	if base := path.Base(name); coreFile.MatchString(base) || strings.EqualFold(base, "config.json") {
-		return true
-	}
+	return InFolder(name) || holds(head, programSignature) || DescribesChip(head)
+}
+
+// InFolder reports whether a name is that of a file of a program's folder.
+func InFolder(name string) bool {
+	base := path.Base(name)
+	return coreFile.MatchString(base) || strings.EqualFold(base, "config.json")
+}
+
+// DescribesChip reports whether a file is an architecture or a network.
+func DescribesChip(head []byte) bool { return holds(head, chipSignature) }
+
+func holds(head []byte, signature *regexp.Regexp) bool {
 	d := jsontext.NewDecoder(bytes.NewReader(head), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	if d.PeekKind() != '{' {
 		return false

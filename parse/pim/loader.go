@@ -184,10 +184,7 @@ func (l *Loader) Finish() (*Result, error) {
 				cores[c.ID] = c
 			}
 		}
-		for _, w := range f.report.Warnings {
-			report.Warn(w.File, w.Line, "%s", w.Reason)
-		}
-		report.Count += f.report.Count - len(f.report.Warnings)
+		report.Add(&f.report)
 		program.Raw = program.Raw || f.single
 		if f.config != nil && settings != nil {
 			return nil, fmt.Errorf("%s and %s both configure a program; open one program at a time", settings.name, f.name)

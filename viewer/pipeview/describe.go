@@ -58,7 +58,7 @@ func (v *View) swatch(f *viewer.Frame, s pipeline.Stage) string {
 }
 
 // Tooltip implements [viewer.View].
-func (v *View) Tooltip(f *viewer.Frame, place panel.Place, x float64) panel.Panel {
+func (v *View) Tooltip(f *viewer.Frame, place panel.Place, x, _ float64) panel.Panel {
 	op, text := v.trace.Op(place.Row), v.trace.Text(place.Row)
 	tip := panel.Panel{Title: title(op, text.Label)}
 	if place.Item == panel.WholeRow {
@@ -79,7 +79,7 @@ func (v *View) Tooltip(f *viewer.Frame, place panel.Place, x float64) panel.Pane
 	return tip
 }
 
-// Details implements [viewer.View].
+// Details implements [viewer.Describer].
 func (v *View) Details(f *viewer.Frame, place panel.Place) panel.Panel {
 	op, text := v.trace.Op(place.Row), v.trace.Text(place.Row)
 	details := panel.Panel{Title: title(op, text.Label), Blocks: []panel.Block{v.facts(op)}}

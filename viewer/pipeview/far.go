@@ -75,8 +75,8 @@ func (v *View) drawLongest(f *viewer.Frame, bands []pipeline.Bin) {
 		band := &bands[i]
 		l.Fill(bandRect(f, band, x-float64(band.Longest)*scale, x), bandColor(f, band).Mix(f.Theme.Pane, 0.3))
 	}
-	caption := scene.Rect{Y0: f.Labels.Y0 - 24, X1: f.Labels.X1 - 60, Y1: f.Labels.Y0}
+	caption := f.Beside(f.Ruler)
 	l = f.Scene.Layer(caption)
-	l.Text(viewer.Padding, caption.X1, caption.Y0+11.5, scene.Left, l.Font(viewer.SmallText), f.Theme.Text,
+	l.Text(viewer.Padding, caption.X1-60, caption.Y0+11.5, scene.Left, l.Font(viewer.SmallText), f.Theme.Text,
 		"longest op: "+panel.Count(longest, "cycle"))
 }

@@ -50,7 +50,7 @@ func (v *View) drawStages(f *viewer.Frame) {
 		p.op.Visit(from, to, step, drawStage)
 	}
 	if s := f.Selection; s != nil && s.Row >= first && s.Row < last {
-		w := v.Locate(*s)
+		w, _ := v.Locate(*s)
 		box := scene.Rect{X0: f.X(w.Start) - 1, Y0: f.Y(w.FirstRow) - 1, X1: f.X(w.End) + 1, Y1: f.Y(w.FirstRow+1) + 1}
 		if s.Item == panel.WholeRow || w.Start < w.End {
 			f.Scene.Layer(f.Plot).Outline(box, 2, f.Theme.Accent)

@@ -39,7 +39,7 @@ func (v *View) Bounds() viewer.Bounds {
 	t := v.trace
 	return viewer.Bounds{
 		Epoch: v.epoch, Start: v.time(t.Start), End: v.time(max(t.End, t.Start+1)), Rows: float64(t.Rows()),
-		Unit: "cycle", UnitWidth: cycleWidth, RowHeight: rowHeight,
+		Unit: "cycle", UnitWidth: cycleWidth, RowHeight: rowHeight, LabelShare: 1,
 	}
 }
 
@@ -58,13 +58,13 @@ func (v *View) RowStart(row int) float64 { return v.time(v.trace.Extent(row).Sta
 func (v *View) RowAt(time float64) int { return v.trace.RowAt(v.cycle(time)) }
 
 // Locate implements [viewer.View].
-func (v *View) Locate(place panel.Place) viewer.Window {
+func (v *View) Locate(place panel.Place) (viewer.Window, bool) {
 	e := v.trace.Extent(place.Row)
 	if place.Item != panel.WholeRow {
 		op := v.trace.Op(place.Row)
 		e.Start, e.End = op.Stages[place.Item].Start, v.trace.StageEnd(op, op.Stages[place.Item])
 	}
-	return viewer.Window{Start: v.time(e.Start), End: v.time(e.End), FirstRow: float64(place.Row), Rows: 1}
+	return viewer.Window{Start: v.time(e.Start), End: v.time(e.End), FirstRow: float64(place.Row), Rows: 1}, true
 }
 
 // Draw implements [viewer.View].

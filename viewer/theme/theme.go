@@ -41,6 +41,12 @@ func (t *Theme) Series(n int) scene.Color {
 	return scene.LCh(t.lightness+0.07*(float64(n%2)-0.5), t.chroma, float64(firstHue+n*hueStep%360))
 }
 
+// Category returns the nth of a few fills that have no order, as far apart as they can be.
+func (t *Theme) Category(n int) scene.Color {
+	hues := [...]float64{262, 160, 85, 320, 205, 20}
+	return scene.LCh(t.lightness-0.05+0.08*float64(n%2), t.chroma+0.02, hues[n%len(hues)]+float64(n/len(hues))*25)
+}
+
 // Muted returns a fill as it looks on work that was thrown away.
 func (t *Theme) Muted(c scene.Color) scene.Color {
 	return c.Mix(t.Neutral, 0.55).Mix(t.Background, 0.6)

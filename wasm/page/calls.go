@@ -4,6 +4,7 @@ package main
 
 import (
 	"errors"
+	"math"
 	"syscall/js"
 	"time"
 
@@ -25,7 +26,11 @@ func (p *page) calls() map[string]call {
 		"resize":    withJSON(p.resize),
 		"configure": withJSON(p.configure),
 		"input":     onViewer(p, p.input),
-		"reveal":    onViewer(p, p.reveal),
+		"reveal":    change(p, func(v *viewer.Viewer, place panel.Place) { v.Reveal(place, time.Now()) }),
+		"goTo":      change(p, func(v *viewer.Viewer, t float64) { v.GoTo(t, time.Now()) }),
+		"select":    change(p, (*viewer.Viewer).Select),
+		"mark":      change(p, (*viewer.Viewer).Mark),
+		"selection": onViewer(p, func(v *viewer.Viewer, _ struct{}) (any, error) { return v.Selection(), nil }),
 		"setView":   onViewer(p, p.setView),
 		"getView":   onViewer(p, func(v *viewer.Viewer, _ struct{}) (any, error) { return v.Window(), nil }),
 		"details":   onViewer(p, func(v *viewer.Viewer, _ struct{}) (any, error) { return v.Details(), nil }),
@@ -51,35 +56,50 @@ func onViewer[T any](p *page, f func(*viewer.Viewer, T) (any, error)) call {
 	})
 }
 
-// hostBlobs reads a document's blobs, which JavaScript owns.
+// hostBlobs reads an array of blobs, which JavaScript owns.
 type hostBlobs struct {
-	host     js.Value
-	document int
-	buffer   []byte
+	array  js.Value
+	buffer []byte
 }
 
 func (b *hostBlobs) Load(dst []byte, id model.BlobID) []byte {
-	b.buffer = bridge.ToGo(b.buffer, b.host.Call("blob", b.document, int(id)))
+	b.buffer = bridge.ToGo(b.buffer, b.array.Index(int(id)))
 	return model.Unpack(dst, b.buffer)
 }
 
-// apply takes a document's id and an array of [kind, bytes], and returns its number of rows.
+// A document is the views of one tab, and the stream that last wrote to them.
+type document struct {
+	*views.Document
+	stream *hostBlobs
+}
+
+// apply takes a document's id, a stream's array of blobs and an array of [kind, bytes].
 func (p *page) apply(args []js.Value) (any, error) {
-	id, records := args[0].Int(), args[1]
+	id, blobs, records := args[0].Int(), args[1], args[2]
 	d := p.documents[id]
 	if d == nil {
-		d = views.NewDocument(&hostBlobs{host: p.host, document: id}, &p.screen)
+		d = &document{Document: views.NewDocument(&p.screen)}
 		p.documents[id] = d
+	}
+	if d.stream == nil || !d.stream.array.Equal(blobs) {
+		d.stream = &hostBlobs{array: blobs}
 	}
 	for i := range records.Length() {
 		record := records.Index(i)
-		d.Apply(model.Record{Kind: model.Kind(record.Index(0).String()), Data: bridge.ToGo(nil, record.Index(1))})
+		d.Apply(model.Record{Kind: model.Kind(record.Index(0).String()), Data: bridge.ToGo(nil, record.Index(1))}, d.stream)
 	}
-	return d.Viewer().View().Bounds().Rows, nil
+	return math.Floor(d.Viewer().View().Bounds().Rows), nil
 }
 
-func (p *page) show(id int) (any, error) {
-	p.current = p.documents[id]
+type shown struct {
+	ID   int        `json:"id"`
+	View model.Kind `json:"view"`
+}
+
+func (p *page) show(s shown) (any, error) {
+	if p.current = p.documents[s.ID]; p.current != nil {
+		p.current.Show(s.View, time.Now())
+	}
 	p.redraw()
 	return nil, nil
 }
@@ -118,10 +138,13 @@ func (p *page) input(v *viewer.Viewer, e viewer.Event) (any, error) {
 	return reply, nil
 }
 
-func (p *page) reveal(v *viewer.Viewer, place panel.Place) (any, error) {
-	v.Reveal(place, time.Now())
-	p.redraw()
-	return nil, nil
+// change makes a call after which the view is drawn again.
+func change[T any](p *page, f func(*viewer.Viewer, T)) call {
+	return onViewer(p, func(v *viewer.Viewer, arg T) (any, error) {
+		f(v, arg)
+		p.redraw()
+		return nil, nil
+	})
 }
 
 func (p *page) setView(v *viewer.Viewer, w viewer.Window) (any, error) {

@@ -8,20 +8,19 @@ import (
 	"syscall/js"
 
 	"stagelight/viewer"
-	"stagelight/viewer/views"
 	"stagelight/wasm/bridge"
 )
 
 type page struct {
 	host      js.Value
 	screen    viewer.Screen
-	documents map[int]*views.Document
-	current   *views.Document // nil on the empty page
-	stale     bool            // the screen's scene is out of date
+	documents map[int]*document
+	current   *document // nil on the empty page
+	stale     bool      // the screen's scene is out of date
 }
 
 func main() {
-	p := &page{host: bridge.Host(), documents: map[int]*views.Document{}, screen: viewer.Screen{Scale: 1}}
+	p := &page{host: bridge.Host(), documents: map[int]*document{}, screen: viewer.Screen{Scale: 1}}
 	exports := map[string]func([]js.Value) any{}
 	for name, call := range p.calls() {
 		exports[name] = func(args []js.Value) any {

@@ -43,7 +43,18 @@ func (r *blockReader) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-// A pipeWriter fills the buffers of a PipeWriter. It cannot fail.
+// A pipeCloser tells the writing worker when no more is wanted.
+type pipeCloser struct {
+	io.Reader
+	pipe js.Value
+}
+
+func (c pipeCloser) Close() error {
+	c.pipe.Call("close")
+	return nil
+}
+
+// A pipeWriter fills the buffers of a PipeWriter. It fails only if the reader has closed the pipe.
 type pipeWriter struct {
 	pipe       js.Value
 	buffer     js.Value
@@ -53,7 +64,10 @@ type pipeWriter struct {
 func (w *pipeWriter) Write(p []byte) (int, error) {
 	for rest := p; len(rest) > 0; {
 		if w.size == 0 {
-			w.buffer, _ = bridge.Await(w.pipe.Call("claim"))
+			var err error
+			if w.buffer, err = bridge.Await(w.pipe.Call("claim")); err != nil {
+				return len(p) - len(rest), err
+			}
 			w.size = w.buffer.Length()
 		}
 		n := js.CopyBytesToJS(w.buffer.Call("subarray", w.used), rest)

@@ -40,9 +40,27 @@ func (s *relaySink) Store(blob []byte) model.BlobID {
 
 func (s *relaySink) Publish(kind model.Kind, record []byte) { s.send(kind, record) }
 
-// seal passes what a relaySink sent on to the page, blobs compressed.
-func seal(r *bufio.Reader, host js.Value) error {
-	var kind, data, packed []byte
+// A hostSink sends to the page, blobs compressed.
+type hostSink struct {
+	host   js.Value
+	packed []byte
+	stored model.BlobID
+}
+
+func (s *hostSink) Store(blob []byte) model.BlobID {
+	s.packed = model.Pack(s.packed, blob)
+	s.host.Call("store", bridge.ToJS(s.packed))
+	s.stored++
+	return s.stored - 1
+}
+
+func (s *hostSink) Publish(kind model.Kind, record []byte) {
+	s.host.Call("publish", string(kind), bridge.ToJS(record))
+}
+
+// seal passes on what a relaySink sent.
+func seal(r *bufio.Reader, sink model.Sink) error {
+	var kind, data []byte
 	read := func(into *[]byte) error {
 		size, err := binary.ReadUvarint(r)
 		if err == nil {
@@ -58,10 +76,9 @@ func seal(r *bufio.Reader, host js.Value) error {
 			return err
 		}
 		if len(kind) > 0 {
-			host.Call("publish", string(kind), bridge.ToJS(data))
+			sink.Publish(model.Kind(kind), data)
 		} else {
-			packed = model.Pack(packed, data)
-			host.Call("store", bridge.ToJS(packed))
+			sink.Store(data)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import { sampleSource } from "./assets.js";
 import * as documents from "./documents.js";
 import { byId, element } from "./dom.js";
 import { droppedSources, fileSource } from "./files.js";
+import * as loading from "./loading.js";
 import * as settings from "./settings.js";
 import * as sidebar from "./sidebar.js";
 import * as stage from "./stage.js";
@@ -13,7 +14,11 @@ const picker = /** @type {HTMLInputElement} */ (byId("open-files"));
 /** By the data-action of a button. @type {Record<string, () => void>} */
 const actions = {
   open: () => picker.click(),
+  folder: () => byId("open-folder").click(),
   cancel: documents.cancel,
+  search: () => sidebar.show("Search", true),
+  next: () => sidebar.ask({ name: "next" }),
+  previous: () => sidebar.ask({ name: "previous" }),
   warnings: () => sidebar.show("Warnings"),
   sidebar: sidebar.toggle,
   theme() {
@@ -24,12 +29,12 @@ const actions = {
 };
 
 /** @type {Record<string, string>} */
-const keys = { "Mod+o": "open", i: "sidebar", "?": "help" };
+const keys = { "Mod+o": "open", i: "sidebar", "?": "help", "Mod+f": "search", F3: "next", "Shift+F3": "previous" };
 
 /** @param {import("./protocol.js").Source[]} sources */
 function open(sources) {
   // Failures are on the page already.
-  if (sources.length > 0) documents.open(sources).catch(() => {});
+  if (sources.length > 0) loading.open(sources).catch(() => {});
 }
 
 /** @param {MouseEvent} event */
@@ -42,12 +47,15 @@ function onClick({ target }) {
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   const target = event.target instanceof Element ? event.target : document.body;
-  if (target.closest("input, select, textarea, dialog")) return;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  const action = !event.altKey && keys[(event.ctrlKey || event.metaKey ? "Mod+" : "") + key];
+  const mod = event.ctrlKey || event.metaKey ? "Mod+" : "";
+  if (key === "Escape") documents.state.current?.server?.cancel();
+  const typing = target.closest("input, select, textarea");
+  if (target.closest("dialog") || (typing && !mod && !/^F\d/.test(key))) return;
+  const action = !event.altKey && ((event.shiftKey && keys[`${mod}Shift+${key}`]) || keys[mod + key]);
   if (action) actions[action]();
   const scrollsPanel = target.closest("#panel") && /^(Arrow|Page|Home|End)/.test(key);
-  if (action || (!scrollsPanel && stage.send({ type: "key", key }, event))) event.preventDefault();
+  if (action || (!typing && !scrollsPanel && stage.send({ type: "key", key }, event))) event.preventDefault();
 }
 
 function listenForDrops() {
@@ -76,10 +84,12 @@ function offerSamples() {
 export function listen() {
   addEventListener("click", onClick);
   addEventListener("keydown", onKey);
-  picker.addEventListener("change", () => {
-    open(Array.from(picker.files ?? [], fileSource));
-    picker.value = "";
-  });
+  for (const input of [picker, /** @type {HTMLInputElement} */ (byId("open-folder"))]) {
+    input.addEventListener("change", () => {
+      open(Array.from(input.files ?? [], fileSource));
+      input.value = "";
+    });
+  }
   listenForDrops();
   offerSamples();
 }

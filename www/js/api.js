@@ -2,12 +2,15 @@
 
 import * as documents from "./documents.js";
 import * as engine from "./engine.js";
-import { drawn } from "./frames.js";
 import { fileSource, urlSource } from "./files.js";
+import { drawn } from "./frames.js";
+import * as loading from "./loading.js";
+import * as sidebar from "./sidebar.js";
 import * as stage from "./stage.js";
 
 async function idle() {
-  await documents.settled();
+  await loading.settled();
+  await Promise.all(documents.state.docs.map((doc) => doc.server?.settled()));
   stage.measure();
   await drawn();
 }
@@ -35,11 +38,11 @@ export const api = {
       documents.fail(error);
       throw error;
     }
-    return summaryOf(await documents.open(sources));
+    return summaryOf(await loading.open(sources));
   },
 
   async summary() {
-    await documents.settled();
+    await loading.settled();
     return summaryOf(documents.state.current);
   },
 
@@ -61,6 +64,13 @@ export const api = {
     engine.ask("setView", view);
     await drawn();
     return api.getView();
+  },
+
+  /** @param {string | RegExp} pattern */
+  async search(pattern) {
+    await loading.settled();
+    const text = pattern instanceof RegExp ? (pattern.ignoreCase ? "(?i)" : "") + pattern.source : String(pattern);
+    return { count: (await sidebar.submit({ name: "search", values: { pattern: text } })).count };
   },
 
   idle,

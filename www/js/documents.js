@@ -1,37 +1,70 @@
-// The open documents, and the loading of new ones. Nothing here touches the DOM:
-// the shell listens for changes and shows them.
+// The open documents. Nothing here touches the DOM: the shell listens for changes and shows them.
 
 import * as engine from "./engine.js";
-import { drawn } from "./frames.js";
 import { messageOf } from "./go.js";
-import * as workers from "./workers.js";
 
-/** While a file loads, frames take processor time from the parser, so they are rationed. */
-const PROGRESS_MILLISECONDS = 300;
-const PROGRESS_STEPS_PER_FRAME = 5;
+/** @typedef {import("./protocol.js").Batch} Batch */
 
 let lastId = 0;
 
 export class Doc {
   id = ++lastId;
   rows = 0;
-  /** Whether it has anything to draw. */
-  viewable = false;
   loading = true;
   /** The share that is read, if the size is known. @type {number | undefined} */
   progress;
   /** @type {import("./protocol.js").Loaded | undefined} */
   loaded;
+  /** Those of the loaded document, and what queries have added. @type {import("./panels.js").Panel[]} */
+  panels = [];
   /** Notices that the user has not closed. @type {string[]} */
   notices = [];
+  /** The sealed bytes behind each view. They stay out of Go's heap, which never shrinks. @type {Map<string, Batch>} */
+  streams = new Map();
+  /** The kind of the view in use; empty until there is anything to draw. */
+  view = "";
+  /** @type {import("./server.js").Server | undefined} */
+  server;
   stop = new AbortController();
-  abandon = new AbortController();
+  closed = new AbortController();
 
-  /** @param {import("./protocol.js").Source} source */
-  constructor(source) {
-    this.source = source;
-    this.name = source.name;
+  /**
+   * @param {string} name
+   * @param {import("./protocol.js").Source[]} sources
+   */
+  constructor(name, sources) {
+    this.name = name;
+    this.sources = sources;
   }
+
+  /**
+   * Adds a batch to a stream, which replaces any other behind the same views.
+   * @param {Batch} stream
+   * @param {Batch} batch
+   */
+  apply(stream, batch) {
+    this.rows = engine.apply(this.id, stream, batch);
+    const before = [...this.streams.values()];
+    for (const [kind] of batch.records) this.streams.set(kind, stream);
+    this.view ||= batch.records[0][0];
+    for (const old of before) if (![...this.streams.values()].includes(old)) release(old);
+  }
+
+  /** @param {import("./protocol.js").Loaded} loaded */
+  revise(loaded) {
+    const seen = this.loaded?.notices ?? [];
+    this.notices = loaded.notices.filter((notice) => this.notices.includes(notice) || !seen.includes(notice));
+    this.loaded = loaded;
+    this.panels = [...loaded.panels, { title: "Search", blocks: [], query: "search-form" }];
+  }
+}
+
+/**
+ * Go holds on to a stream until its collector happens to run.
+ * @param {Batch} stream
+ */
+function release(stream) {
+  stream.blobs.length = stream.records.length = 0;
 }
 
 export const state = {
@@ -49,105 +82,52 @@ export function changed() {
   changes.dispatchEvent(new Event("change"));
 }
 
-/** Settles when all loads asked for so far have ended. One runs at a time, to bound memory. @type {Promise<unknown>} */
-let queue = Promise.resolve();
-
-/** @param {Promise<unknown>} ready loads wait for this */
-export function loadAfter(ready) {
-  queue = ready.catch(() => {});
-}
-
-export async function settled() {
-  for (let seen; seen !== queue; await seen) seen = queue;
-}
-
 /** @param {Doc | undefined} doc */
 export function show(doc) {
   state.current = doc;
-  if (engine.running()) engine.ask("show", doc?.id ?? 0);
+  if (engine.running()) engine.ask("show", { id: doc?.id ?? 0, view: doc?.view ?? "" });
   changed();
+}
+
+/** @param {Doc} doc */
+export function refresh(doc) {
+  if (doc === state.current) show(doc);
+  else changed();
+}
+
+/** @param {Doc} doc */
+function cancelled(doc) {
+  return new DOMException(`${doc.name}: loading was cancelled`, "AbortError");
 }
 
 /** @param {Doc} doc */
 export function close(doc) {
   const index = state.docs.indexOf(doc);
   if (index < 0) return;
-  doc.abandon.abort(new DOMException(`${doc.name}: loading was cancelled`, "AbortError"));
+  doc.closed.abort(cancelled(doc));
   state.docs.splice(index, 1);
   engine.close(doc.id);
+  doc.streams.forEach(release);
   if (doc !== state.current) return changed();
-  show([...state.docs.slice(index), ...state.docs.slice(0, index).reverse()].find((other) => other.viewable));
+  show([...state.docs.slice(index), ...state.docs.slice(0, index).reverse()].find((other) => other.view));
 }
 
-/** Stops all loads. A document that has rows keeps them. */
+/** Stops all loads and queries. A document that has rows keeps them. */
 export function cancel() {
-  for (const doc of state.docs.filter((each) => each.loading)) {
-    if (doc.viewable) doc.stop.abort(new DOMException(`${doc.name}: loading was cancelled`, "AbortError"));
+  for (const doc of [...state.docs]) {
+    if (!doc.loading) doc.server?.cancel();
+    else if (doc.view) doc.stop.abort(cancelled(doc));
     else close(doc);
   }
 }
 
 /** @param {unknown} error */
+export function wasCancelled(error) {
+  return error instanceof DOMException && error.name === "AbortError";
+}
+
+/** @param {unknown} error */
 export function fail(error) {
-  if (!(error instanceof DOMException && error.name === "AbortError")) state.errors.push(messageOf(error));
+  if (!wasCancelled(error)) state.errors.push(messageOf(error));
   changed();
-}
-
-/**
- * Opens each source in a tab of its own.
- * @param {import("./protocol.js").Source[]} sources
- * @returns {Promise<Doc>} the last that opened; it fails if none did
- */
-export async function open(sources) {
-  if (sources.length === 0) throw new Error("there are no files to open");
-  state.errors = [];
-  const loads = sources.map((source) => {
-    const doc = new Doc(source);
-    state.docs.push(doc);
-    const loading = queue.then(() => load(doc));
-    queue = loading.catch(() => {});
-    return loading;
-  });
-  changed();
-  const results = await Promise.allSettled(loads);
-  setTimeout(() => state.docs.some((doc) => doc.loading) || workers.standBy(), PROGRESS_MILLISECONDS);
-  const result = results.findLast(({ status }) => status === "fulfilled") ?? results[0];
-  if (result.status === "rejected") throw result.reason;
-  return result.value;
-}
-
-/** @param {Doc} doc */
-async function load(doc) {
-  const refresh = () => (doc === state.current ? show(doc) : changed());
-  let steps = 0;
-  const timer = setInterval(() => (++steps % PROGRESS_STEPS_PER_FRAME ? changed() : refresh()), PROGRESS_MILLISECONDS);
-  try {
-    doc.abandon.signal.throwIfAborted();
-    doc.loaded = await workers.load(doc.source, {
-      batch(batch) {
-        doc.rows = engine.apply(doc.id, batch);
-        if (doc.viewable) return;
-        doc.viewable = true;
-        show(doc);
-      },
-      progress(share) {
-        doc.progress = share;
-      },
-      stop: doc.stop.signal,
-      abandon: doc.abandon.signal,
-    });
-    doc.notices = [...doc.loaded.notices];
-    doc.stop.signal.throwIfAborted();
-    return doc;
-  } catch (error) {
-    if (!doc.viewable) close(doc);
-    if (!doc.loaded) fail(error);
-    throw error;
-  } finally {
-    clearInterval(timer);
-    refresh();
-    await drawn();
-    doc.loading = false;
-    changed();
-  }
 }

@@ -7,11 +7,7 @@ import { startGo, unwrap } from "./go.js";
 /** @type {import("./go.js").Exports | undefined} */
 let program;
 
-/** The sealed bytes of each document. They stay out of Go's heap, which never shrinks. @type {Map<number, Uint8Array[]>} */
-const blobs = new Map();
-
 const host = {
-  blob: (/** @type {number} */ id, /** @type {number} */ index) => blobs.get(id)?.[index],
   requestFrame: frames.request,
   drawn: frames.finished,
 };
@@ -50,18 +46,17 @@ export function ask(name, argument = {}) {
 
 /**
  * @param {number} id of a document
+ * @param {import("./protocol.js").Batch} stream all that a sink has received; the batch is added to it
  * @param {import("./protocol.js").Batch} batch
- * @returns {number} its number of rows
+ * @returns {number} the document's number of rows
  */
-export function apply(id, batch) {
-  const kept = blobs.get(id) ?? [];
-  blobs.set(id, kept);
-  for (const blob of batch.blobs) kept.push(blob);
-  return invoke("apply", id, batch.records);
+export function apply(id, stream, batch) {
+  for (const blob of batch.blobs) stream.blobs.push(blob);
+  for (const record of batch.records) stream.records.push(record);
+  return invoke("apply", id, stream.blobs, batch.records);
 }
 
 /** @param {number} id of a document */
 export function close(id) {
   if (program) ask("close", id);
-  blobs.delete(id);
 }

@@ -4,7 +4,9 @@
 
 /** @param {File | Blob} file */
 export function fileSource(file) {
-  return { name: file instanceof File ? file.webkitRelativePath || file.name : "trace", contents: file };
+  return file instanceof File
+    ? { name: file.webkitRelativePath || file.name, contents: file, inFolder: Boolean(file.webkitRelativePath) }
+    : { name: "trace", contents: file };
 }
 
 /**
@@ -39,7 +41,7 @@ export async function droppedSources(transfer) {
 async function walk(entry) {
   if (entry.isFile) {
     const contents = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject));
-    return [{ name: entry.fullPath.slice(1), contents }];
+    return [{ name: entry.fullPath.slice(1), contents, inFolder: true }];
   }
   const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
   /** @type {Source[][]} */

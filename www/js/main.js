@@ -5,6 +5,7 @@ import { api } from "./api.js";
 import * as documents from "./documents.js";
 import * as engine from "./engine.js";
 import { messageOf } from "./go.js";
+import { loadAfter } from "./loading.js";
 import { rehearse } from "./rehearsal.js";
 import * as settings from "./settings.js";
 import "./shell.js";
@@ -37,4 +38,4 @@ async function start() {
 globalThis.stagelight = api;
 settings.apply();
 actions.listen();
-documents.loadAfter(start().catch((error) => documents.fail(`Stagelight cannot start: ${messageOf(error)}.`)));
+loadAfter(start().catch((error) => documents.fail(`Stagelight cannot start: ${messageOf(error)}.`)));

@@ -34,17 +34,22 @@ class Inbox {
 }
 
 export class PipeWriter {
+  #made = 0;
+
   /** @param {MessagePort} port */
   constructor(port) {
     this.port = port;
-    /** @type {Inbox<ArrayBuffer>} */
+    /** Spent buffers, or null once the reader has closed the pipe. @type {Inbox<ArrayBuffer | null>} */
     this.free = new Inbox(port);
-    for (let i = 0; i < BUFFERS; i++) this.free.put(new ArrayBuffer(BUFFER_SIZE));
   }
 
   /** @returns {Promise<Block>} a buffer to fill */
   async claim() {
-    return new Uint8Array(await this.free.take());
+    if (this.free.items.length === 0 && this.#made++ < BUFFERS) return new Uint8Array(BUFFER_SIZE);
+    const buffer = await this.free.take();
+    if (buffer) return new Uint8Array(buffer);
+    this.free.put(null);
+    throw new Error("the pipe is closed");
   }
 
   /** @param {Block} block the filled part of a claimed buffer */
@@ -77,6 +82,11 @@ export class PipeReader {
     if (item && typeof item === "string") throw new Error(item);
     return this.#last ?? null;
   };
+
+  close() {
+    this.port.postMessage(null);
+    this.port.close();
+  }
 
   /** @param {string} reason ends the stream after the few blocks that have arrived */
   abort(reason) {

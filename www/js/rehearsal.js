@@ -15,8 +15,9 @@ export async function rehearse(abandon) {
   try {
     const source = await sampleSource(BUILD.samples[0].file);
     abandon.throwIfAborted();
-    await workers.load(source, { batch: (batch) => engine.apply(ID, batch), progress() {}, stop: abandon, abandon });
-    engine.ask("show", ID);
+    const stream = { blobs: [], records: [] };
+    await workers.load([source], { batch: (batch) => engine.apply(ID, stream, batch), progress() {}, stop: abandon, abandon });
+    engine.ask("show", { id: ID });
     await drawn();
   } catch {
     // Nothing depends on it.

@@ -1,7 +1,8 @@
 // Shows the state of the documents: tabs, progress, messages and the attributes that scripts read.
 
-import { changed, changes, close, show, state } from "./documents.js";
+import { changed, changes, close, fail, show, state } from "./documents.js";
 import { byId, closeButton, element, tabButton } from "./dom.js";
+import { query, showView } from "./queries.js";
 
 const root = document.documentElement;
 
@@ -9,7 +10,7 @@ const root = document.documentElement;
 function renderTab(doc) {
   const select = () => {
     state.errors = [];
-    if (doc.viewable) show(doc);
+    if (doc.view) show(doc);
   };
   const tab = element(
     "div",
@@ -36,6 +37,33 @@ function renderMessages(list, role) {
   });
 }
 
+/**
+ * @param {import("./documents.js").Doc} doc
+ * @param {import("./protocol.js").View[]} views
+ */
+function renderViews(doc, views) {
+  const buttons = views.map((view) =>
+    element(
+      "button",
+      { ariaPressed: String(view.kind === doc.view), onclick: () => showView(doc, view).catch(fail) },
+      view.title,
+    ),
+  );
+  const name = views.find(({ kind }) => kind === doc.view)?.textQuery;
+  if (!name) return buttons;
+  const copy = element("button", { className: "apart" }, "Copy as text");
+  copy.onclick = () => {
+    const done = () => {
+      copy.textContent = "Copied";
+      setTimeout(() => copy.replaceChildren("Copy as text"), 1500);
+    };
+    // The clipboard takes a promise, since it may be written only during the click.
+    const text = query(doc, { name }).then((answer) => new Blob([answer.text ?? ""], { type: "text/plain" }));
+    navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]).then(done, fail);
+  };
+  return [copy, ...buttons];
+}
+
 /** What each part was last made from. @type {Map<string, string>} */
 const rendered = new Map();
 
@@ -59,14 +87,17 @@ function render() {
   document.title = current ? `${current.name} – Stagelight` : "Stagelight";
 
   update("tabs", [current?.id, docs.map(({ id, name }) => [id, name])], () => docs.map(renderTab));
+  const views = current?.loaded?.views ?? [];
+  update("views", [current?.id, current?.view, views], () => (current && views.length > 1 ? renderViews(current, views) : []));
   const notices = current?.notices ?? [];
   update("messages", [current?.id, errors, notices], () => [
     ...renderMessages(notices, "status"),
     ...renderMessages(errors, "alert"),
   ]);
 
-  byId("loading").hidden = !loading;
-  byId("progress").setAttribute("value", String(loading?.progress ?? 0));
+  const progress = loading ? (loading.progress ?? 0) : current?.server?.progress;
+  byId("loading").hidden = progress === undefined;
+  byId("progress").setAttribute("value", String(progress ?? 0));
   const warnings = current?.loaded?.summary.warnings ?? 0;
   byId("warnings").hidden = warnings === 0;
   byId("warnings").textContent = `${warnings.toLocaleString("en")} warning${warnings === 1 ? "" : "s"}`;

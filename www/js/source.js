@@ -8,13 +8,14 @@ export const MAGIC_SIZE = 4;
 /**
  * @param {Blob | string} contents
  * @param {(share: number) => void} progress
- * @returns {Promise<(buffer: Block) => Promise<Block | null>>} gives what has arrived, or null at the end
+ * @returns a function that gives what has arrived, or null at the end, and one that stops reading
  */
 export async function openSource(contents, progress) {
   const { stream, size } = await open(contents);
   const reader = stream.getReader({ mode: "byob" });
   let read = 0;
-  return async (buffer) => {
+  /** @param {Block} buffer */
+  const fill = async (buffer) => {
     // The first rows should come early, and a download's as it arrives.
     const min = read === 0 || typeof contents === "string" ? MAGIC_SIZE : buffer.length;
     const { value } = await reader.read(buffer, { min });
@@ -23,6 +24,7 @@ export async function openSource(contents, progress) {
     if (read <= size) progress(read / size);
     return value;
   };
+  return { fill, close: () => reader.cancel().catch(() => {}) };
 }
 
 /** @param {Blob | string} contents */
@@ -33,4 +35,9 @@ async function open(contents) {
   });
   if (!response.ok) throw new Error(`the server answered ${response.status} ${response.statusText}`.trim());
   return { stream: response.body ?? new Blob().stream(), size: Number(response.headers.get("Content-Length")) };
+}
+
+/** @param {Blob | string} contents of a small file */
+export async function openWhole(contents) {
+  return new Uint8Array(await new Response((await open(contents)).stream).arrayBuffer());
 }

@@ -39,7 +39,7 @@ function watchPixelRatio() {
 function showTooltip(panel, at) {
   tooltip.hidden = !panel || !at;
   if (!panel || !at) return;
-  tooltip.replaceChildren(renderTitle(panel), ...renderBlocks(panel, () => {}));
+  tooltip.replaceChildren(renderTitle(panel), ...renderBlocks(panel));
   const beside = (/** @type {number} */ point, /** @type {number} */ extent, /** @type {number} */ limit) =>
     point + 16 + extent <= limit ? point + 16 : Math.max(point - 12 - extent, 0);
   const x = beside(at.clientX, tooltip.offsetWidth, innerWidth);
@@ -61,6 +61,7 @@ export function send(input, event) {
     ...(event && { mod: event.ctrlKey || event.metaKey, shift: event.shiftKey, alt: event.altKey }),
   });
   if (reply.selected) sidebar.selectionChanged();
+  if (reply.range) sidebar.ask({ name: "range", place: reply.range });
   if (reply.labelWidth) settings.choose({ labelWidth: reply.labelWidth });
   if (mouse) stage.style.cursor = reply.cursor;
   showTooltip(reply.tooltip, mouse);
@@ -78,7 +79,7 @@ export function listen() {
   for (const type of /** @type {const} */ (["move", "up", "cancel"])) {
     stage.addEventListener(`pointer${type}`, (event) => send({ type, pointer: event.pointerId }, event));
   }
-  stage.addEventListener("pointerleave", () => showTooltip(null));
+  stage.addEventListener("pointerleave", (event) => send({ type: "leave", pointer: -1 }, event));
   stage.addEventListener("dblclick", (event) => send({ type: "double" }, event));
   stage.addEventListener(
     "wheel",

@@ -1,10 +1,12 @@
-// The script of a worker. It is told to be the reader, the parser or the sealer of one load.
+// The script of a worker. It is told to be the reader, the parser or the sealer of
+// one load. A parser may stay on to answer queries.
 
 import { messageOf, startGo, unwrap } from "./go.js";
 import { PipeReader, PipeWriter } from "./pipe.js";
-import { MAGIC_SIZE, openSource } from "./source.js";
+import { serveSources } from "./reading.js";
 
 const BATCH_MILLISECONDS = 40;
+const CANCELLED = "it was cancelled";
 
 /**
  * @param {import("./protocol.js").FromWorker} message
@@ -14,9 +16,17 @@ function tell(message, transfer = []) {
   postMessage(message, { transfer });
 }
 
+/** @param {unknown} error */
+function fail(error) {
+  tell({ type: "failed", reason: messageOf(error) });
+}
+
 /** @type {import("./protocol.js").Batch} */
 let batch = { blobs: [], records: [] };
 let published = 0;
+let stopped = false;
+/** The file being parsed. @type {PipeReader | undefined} */
+let input;
 
 function flush() {
   if (batch.records.length === 0) return;
@@ -26,85 +36,67 @@ function flush() {
 }
 
 const host = {
-  store(/** @type {Uint8Array} */ blob) {
-    batch.blobs.push(blob);
-  },
+  planned: (/** @type {string} */ answer) => tell({ type: "planned", groups: unwrap(answer) }),
+  store: (/** @type {Uint8Array} */ blob) => batch.blobs.push(blob),
   publish(/** @type {string} */ kind, /** @type {Uint8Array} */ data) {
     batch.records.push([kind, data]);
     if (published++ === 0) flush();
     else if (batch.records.length === 1) setTimeout(flush, BATCH_MILLISECONDS);
   },
+  async pause(/** @type {number} */ share) {
+    tell({ type: "progress", share });
+    await new Promise((resolve) => setTimeout(resolve));
+    if (stopped) throw new Error(CANCELLED);
+  },
 };
 
 /** @type {Promise<import("./go.js").Exports>} */
 let program;
-/** @type {PipeReader | undefined} */
-let input;
 
 /**
- * Plain bytes go on as they are; only compressed ones pass through Go.
- * @param {import("./protocol.js").Source} source
- * @param {PipeWriter} output
+ * @param {MessagePort} requests
+ * @param {number} index of a source
  */
-async function read(source, output) {
-  try {
-    const go = await program;
-    const fill = await openSource(source.contents, (share) => tell({ type: "progress", share }));
-    let block = await fill(await output.claim());
-    if (block && go.packed(block.subarray(0, MAGIC_SIZE))) {
-      const next = async () => {
-        block &&= await fill(new Uint8Array(block.buffer));
-        return block;
-      };
-      unwrap(await go.unpack(block, next, output));
-    } else {
-      for (; block; block = await fill(await output.claim())) output.send(block);
+function openSource(requests, index) {
+  const { port1, port2 } = new MessageChannel();
+  requests.postMessage(index, [port1]);
+  input = new PipeReader(port2);
+  if (stopped) input.abort(CANCELLED);
+  return input;
+}
+
+/** @param {Exclude<import("./protocol.js").ToWorker, { type: "start" | "stop" }>} job */
+async function work(job) {
+  const go = await program;
+  let value;
+  switch (job.type) {
+    case "read":
+      return serveSources(go, job.sources, job.requests, (share) => tell({ type: "progress", share }));
+    case "parse": {
+      const output = new PipeWriter(job.output);
+      const open = (/** @type {number} */ index) => openSource(job.requests, index);
+      value = unwrap(await go.load(JSON.stringify(job.sources), open, output));
+      output.end("");
+      break;
     }
-    output.end("");
-  } catch (error) {
-    output.end(messageOf(error));
+    case "seal":
+      unwrap(await go.seal(new PipeReader(job.input).next));
+      break;
+    case "query": {
+      const { files, ...query } = job.query;
+      value = unwrap(await go.query(JSON.stringify(query), files));
+    }
   }
-}
-
-/**
- * @param {string} name
- * @param {PipeReader} from
- * @param {PipeWriter} to
- */
-async function parse(name, from, to) {
-  tell({ type: "loaded", loaded: unwrap(await (await program).load(name, from.next, to)) });
-  to.end("");
-}
-
-/** @param {PipeReader} from */
-async function seal(from) {
-  unwrap(await (await program).seal(from.next));
   flush();
-  tell({ type: "sealed" });
-}
-
-/** @param {unknown} error */
-function fail(error) {
-  tell({ type: "failed", reason: messageOf(error) });
+  tell({ type: "done", value });
 }
 
 addEventListener("message", (/** @type {MessageEvent<import("./protocol.js").ToWorker>} */ { data }) => {
-  switch (data.type) {
-    case "start":
-      program = startGo(data.module, host, fail);
-      break;
-    case "read":
-      read(data.source, new PipeWriter(data.output));
-      break;
-    case "parse":
-      input = new PipeReader(data.input);
-      parse(data.name, input, new PipeWriter(data.output)).catch(fail);
-      break;
-    case "seal":
-      seal(new PipeReader(data.input)).catch(fail);
-      break;
-    case "stop":
-      input?.abort("loading was cancelled");
-      break;
+  stopped = data.type === "stop";
+  if (data.type === "start") program = startGo(data.module, host, fail);
+  else if (data.type === "stop") input?.abort(CANCELLED);
+  else {
+    batch = { blobs: [], records: [] };
+    work(data).catch(fail);
   }
 });

@@ -1,4 +1,4 @@
-// Runs loads in workers. A worker serves one load and is then ended, which is the
+// Runs loads in workers. A worker serves one document and is then ended, which is the
 // only way to get its memory back. Fresh ones stand by, so a load starts at once.
 
 import { compileAsset } from "./assets.js";
@@ -19,7 +19,10 @@ const script = URL.createObjectURL(new Blob([BUILD.worker], { type: "text/javasc
  * @param {import("./protocol.js").ToWorker} message
  */
 function tell(worker, message) {
-  worker.postMessage(message, Object.values(message).filter((value) => value instanceof MessagePort));
+  worker.postMessage(
+    message,
+    Object.values(message).filter((value) => value instanceof MessagePort),
+  );
 }
 
 async function spawn() {
@@ -38,50 +41,68 @@ export function standBy() {
  * @typedef {object} Listener
  * @property {(batch: import("./protocol.js").Batch) => void} batch
  * @property {(share: number) => void} progress
- * @property {AbortSignal} stop ends the input early; what was read still makes a document
- * @property {AbortSignal} abandon ends the load at once
+ * @property {(groups: import("./protocol.js").Group[]) => void} [planned] the first is the one being loaded
+ * @property {AbortSignal} stop ends the job early; a load still makes a document of what it has read
+ * @property {AbortSignal} abandon gives the job up at once
  */
 
 /**
- * @param {import("./protocol.js").Source} source
+ * Gives a worker a job, and waits until it is done.
+ * @param {Worker} worker
+ * @param {import("./protocol.js").ToWorker} job
  * @param {Listener} listener
- * @returns {Promise<import("./protocol.js").Loaded>}
+ * @returns {Promise<any>}
  */
-export async function load(source, listener) {
-  const workers = await Promise.all(Array.from({ length: TEAM }, () => spare.pop() ?? spawn()));
-  const [reader, parser, sealer] = workers;
-  try {
+export function run(worker, job, listener) {
+  const ended = new AbortController();
+  return new Promise((resolve, reject) => {
+    const { signal } = ended;
     listener.abandon.throwIfAborted();
-    return await new Promise((resolve, reject) => {
-      /** @type {import("./protocol.js").Loaded | undefined} */
-      let loaded;
-      let sealed = false;
-      for (const worker of workers) {
-        worker.onerror = (event) => reject(new Error(`${source.name}: the reader failed: ${event.message}`));
-        worker.onmessage = (/** @type {MessageEvent<import("./protocol.js").FromWorker>} */ { data }) => {
-          try {
-            if (data.type === "batch") listener.batch(data.batch);
-            else if (data.type === "progress") listener.progress(data.share);
-            else if (data.type === "loaded") loaded = data.loaded;
-            else if (data.type === "sealed") sealed = true;
-            else reject(new Error(data.reason));
-            if (loaded && sealed) resolve(loaded);
-          } catch (error) {
-            reject(error);
-          }
-        };
+    listener.abandon.addEventListener("abort", () => reject(listener.abandon.reason), { signal });
+    listener.stop.addEventListener("abort", () => tell(worker, { type: "stop" }), { signal });
+    worker.addEventListener("error", (event) => reject(new Error(`a worker failed: ${event.message}`)), { signal });
+    const receive = (/** @type {MessageEvent<import("./protocol.js").FromWorker>} */ { data }) => {
+      try {
+        if (data.type === "batch") listener.batch(data.batch);
+        else if (data.type === "progress") listener.progress(data.share);
+        else if (data.type === "planned") listener.planned?.(data.groups);
+        else if (data.type === "done") resolve(data.value);
+        else reject(new Error(data.reason));
+      } catch (error) {
+        reject(error);
       }
-      listener.stop.onabort = () => tell(parser, { type: "stop" });
-      listener.abandon.onabort = () => reject(listener.abandon.reason);
-      const [text, chunks] = [new MessageChannel(), new MessageChannel()];
-      tell(reader, { type: "read", source, output: text.port1 });
-      tell(parser, { type: "parse", name: source.name, input: text.port2, output: chunks.port1 });
-      tell(sealer, { type: "seal", input: chunks.port2 });
-    });
+    };
+    worker.addEventListener("message", receive, { signal });
+    tell(worker, job);
+  }).finally(() => ended.abort());
+}
+
+export function take() {
+  return spare.pop() ?? spawn();
+}
+
+/**
+ * @param {import("./protocol.js").Source[]} sources
+ * @param {Listener} listener
+ * @returns {Promise<{ loaded: import("./protocol.js").Loaded, resident?: Worker }>}
+ */
+export async function load(sources, listener) {
+  const team = await Promise.all(Array.from({ length: TEAM }, take));
+  const [reader, parser, sealer] = team;
+  const [files, chunks] = [new MessageChannel(), new MessageChannel()];
+  const over = new AbortController();
+  const jobs = { ...listener, abandon: AbortSignal.any([listener.abandon, over.signal]) };
+  /** @type {Worker | undefined} */
+  let resident;
+  try {
+    const reading = run(reader, { type: "read", sources, requests: files.port1 }, jobs);
+    const parsing = run(parser, { type: "parse", sources, requests: files.port2, output: chunks.port1 }, jobs);
+    const sealing = run(sealer, { type: "seal", input: chunks.port2 }, { ...jobs, stop: over.signal });
+    const [loaded] = await Promise.race([reading, Promise.all([parsing, sealing])]);
+    if (loaded.resident) resident = parser;
+    return { loaded, resident };
   } finally {
-    for (const worker of workers) {
-      worker.onmessage = null;
-      worker.terminate();
-    }
+    over.abort();
+    for (const worker of team) if (worker !== resident) worker.terminate();
   }
 }

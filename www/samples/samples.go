@@ -4,7 +4,9 @@ package samples
 import (
 	"io"
 
+	"stagelight/model/pim"
 	"stagelight/www/samples/coregen"
+	"stagelight/www/samples/pimgen"
 )
 
 // A Sample is one file.
@@ -22,4 +24,24 @@ var All = []Sample{
 		"A Kanata log with cache misses, mispredicted branches and the dependencies that they hold up.",
 		func(w io.Writer) error { return coregen.Write(w, 7, 1<<20) },
 	},
+	{
+		"small-network.pim.json", "PIM network",
+		"Six layers on twelve cores. Follow the critical path to the core that all others wait for.",
+		program(func() *pim.Program { return pimgen.Network(48, 1) }),
+	},
+	{
+		"deadlock.pim.json", "PIM deadlock",
+		"Three cores in a ring all send first. A fourth only waits for them, and a fifth is unharmed.",
+		program(func() *pim.Program { return pimgen.Deadlock(1) }),
+	},
+}
+
+func program(generate func() *pim.Program) func(io.Writer) error {
+	return func(w io.Writer) error {
+		data, err := pimgen.SingleFile(generate())
+		if err == nil {
+			_, err = w.Write(data)
+		}
+		return err
+	}
 }

@@ -1,0 +1,124 @@
+//go:build js
+
+package main
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"syscall/js"
+	"time"
+
+	"stagelight/model"
+	"stagelight/model/panel"
+	"stagelight/parse"
+	"stagelight/parse/unpack"
+	"stagelight/wasm/bridge"
+)
+
+// A server loads one document, and then answers the page's queries about it.
+type server struct {
+	host   js.Value
+	result *parse.Result
+}
+
+// loaded is what the page knows of a document.
+type loaded struct {
+	Summary  any           `json:"summary"`
+	Panels   []panel.Panel `json:"panels"`
+	Warnings *panel.Panel  `json:"warnings"`
+	Notices  []string      `json:"notices"`
+	Views    []model.View  `json:"views"`
+	// Resident says that the document lives in this worker, which must stay.
+	Resident bool `json:"resident"`
+}
+
+func (s *server) describe() *loaded {
+	report := s.result.Report()
+	l := &loaded{Summary: s.result.Summary(), Panels: s.result.Panels(), Warnings: report.Panel(), Notices: report.Notices}
+	if responder, ok := s.result.Document.(model.Responder); ok {
+		l.Views, l.Resident = responder.Views(), true
+	}
+	return l
+}
+
+// A source is a file that the reading worker can open; see www/js/protocol.js.
+type source struct {
+	Name     string `json:"name"`
+	InFolder bool   `json:"inFolder"`
+}
+
+// load takes the sources as JSON, a function that opens one as a pipe, and a pipe to
+// the sealer. It reads the first document among them, and tells the host of the others.
+// Its result is nil if the files can only add to an open document.
+func (s *server) load(args []js.Value) (any, error) {
+	var sources []source
+	if err := bridge.Decode(args[0], &sources); err != nil {
+		return nil, err
+	}
+	sink := &relaySink{pipe: pipeWriter{pipe: args[2]}}
+	defer sink.pipe.flush()
+	files := make([]parse.File, len(sources))
+	for i, source := range sources {
+		files[i] = parse.File{Name: source.Name, InFolder: source.InFolder, Open: func() (io.ReadCloser, error) {
+			pipe := args[1].Invoke(i)
+			return pipeCloser{readBlocks(pipe.Get("next"), &sink.pipe), pipe}, nil
+		}}
+	}
+	groups := parse.Plan(files)
+	s.host.Call("planned", bridge.Answer(func() (any, error) { return groups, nil }))
+	var err error
+	if s.result, err = parse.Load(groups[0].Of(files), parse.Options{}, sink); err != nil {
+		if errors.Is(err, parse.ErrOnlyCompanions) {
+			return map[string]string{"onlyCompanions": err.Error()}, nil
+		}
+		return nil, err
+	}
+	return s.describe(), nil
+}
+
+// reply is an answer, and the document's new state if that has changed.
+type reply struct {
+	model.Answer
+	Loaded *loaded `json:"loaded,omitzero"`
+}
+
+// query takes a [model.Query] as JSON, and an array of [name, bytes] to attach.
+func (s *server) query(args []js.Value) (any, error) {
+	var q model.Query
+	var r reply
+	err := bridge.Decode(args[0], &q)
+	if sink := (&hostSink{host: s.host}); err == nil && q.Name == "attach" {
+		r.Answer, err = s.result.Attach(attachments(args[1]), sink)
+	} else if responder, ok := s.result.Document.(model.Responder); err == nil && ok {
+		r.Answer, err = responder.Answer(q, sink, s.progress())
+	}
+	if r.Revised {
+		r.Loaded = s.describe()
+	}
+	return r, err
+}
+
+func attachments(list js.Value) []parse.File {
+	files := make([]parse.File, list.Length())
+	for i := range files {
+		files[i] = parse.File{Name: list.Index(i).Index(0).String(), Open: func() (io.ReadCloser, error) {
+			stream, err := unpack.Stream(bytes.NewReader(bridge.ToGo(nil, list.Index(i).Index(1))))
+			return io.NopCloser(stream), err
+		}}
+	}
+	return files
+}
+
+// progress now and then lets the worker take its messages, one of which may cancel the query.
+func (s *server) progress() model.Progress {
+	last := time.Now()
+	return func(share float64) error {
+		if time.Since(last) < 50*time.Millisecond {
+			return nil
+		}
+		_, err := bridge.Await(s.host.Call("pause", share))
+		last = time.Now()
+		return err
+	}
+}

@@ -1,0 +1,112 @@
+// Turns sources into documents. One load runs at a time, which bounds memory.
+
+import { changed, close, Doc, fail, refresh, show, state } from "./documents.js";
+import { drawn } from "./frames.js";
+import { query } from "./queries.js";
+import { Server } from "./server.js";
+import { openWhole } from "./source.js";
+import * as workers from "./workers.js";
+
+/** @typedef {import("./protocol.js").Source} Source */
+
+/** While a file loads, frames take processor time from the parser, so they are rationed. */
+const PROGRESS_MILLISECONDS = 300;
+const PROGRESS_STEPS_PER_FRAME = 5;
+
+/** Settles when all loads asked for so far have ended. @type {Promise<unknown>} */
+let queue = Promise.resolve();
+
+/** @param {Promise<unknown>} ready loads wait for this */
+export function loadAfter(ready) {
+  queue = ready.catch(() => {});
+}
+
+export async function settled() {
+  for (let seen; seen !== queue; await seen) seen = queue;
+}
+
+/**
+ * Opens each document among the sources in a tab of its own.
+ * @param {Source[]} sources
+ * @returns {Promise<Doc>} the last that opened; it fails if none did
+ */
+export async function open(sources) {
+  if (sources.length === 0) throw new Error("there are no files to open");
+  state.errors = [];
+  /** @type {Promise<Doc>[]} */
+  const loads = [];
+  const enqueue = (/** @type {string} */ name, /** @type {Source[]} */ files) => {
+    const doc = new Doc(name, files);
+    state.docs.push(doc);
+    loads.push(queue.then(() => load(doc, enqueue)));
+    queue = loads[loads.length - 1].catch(() => {});
+    changed();
+  };
+  enqueue(sources[0].name, sources);
+  await Promise.allSettled(loads); // by the end of the first, it has added the others
+  const results = await Promise.allSettled(loads);
+  setTimeout(() => state.docs.some((doc) => doc.loading) || workers.standBy(), PROGRESS_MILLISECONDS);
+  const result = results.findLast(({ status }) => status === "fulfilled") ?? results[0];
+  if (result.status === "rejected") throw result.reason;
+  return result.value;
+}
+
+/**
+ * @param {Doc} doc
+ * @param {(name: string, sources: Source[]) => void} enqueue takes the other documents among its sources
+ */
+async function load(doc, enqueue) {
+  let steps = 0;
+  const timer = setInterval(() => (++steps % PROGRESS_STEPS_PER_FRAME ? changed() : refresh(doc)), PROGRESS_MILLISECONDS);
+  const { sources } = doc;
+  const stream = { blobs: [], records: [] };
+  try {
+    doc.closed.signal.throwIfAborted();
+    const { loaded, resident } = await workers.load(sources, {
+      planned(groups) {
+        const [own, ...others] = groups.map(({ name, files }) => ({ name, sources: files.map((index) => sources[index]) }));
+        Object.assign(doc, own);
+        for (const other of others) enqueue(other.name, other.sources);
+      },
+      batch(batch) {
+        const first = !doc.view;
+        doc.apply(stream, batch);
+        if (first) show(doc);
+      },
+      progress(share) {
+        doc.progress = share;
+      },
+      stop: doc.stop.signal,
+      abandon: doc.closed.signal,
+    });
+    if (loaded.onlyCompanions) return await attach(doc, loaded.onlyCompanions);
+    if (resident) doc.server = new Server(resident, doc.closed.signal, changed);
+    doc.revise(loaded);
+    doc.stop.signal.throwIfAborted();
+    return doc;
+  } catch (error) {
+    if (!doc.loaded) fail(error);
+    throw error;
+  } finally {
+    clearInterval(timer);
+    refresh(doc);
+    await drawn();
+    doc.loading = false;
+    if (doc.view) changed();
+    else close(doc);
+  }
+}
+
+/**
+ * Gives files that are no document, such as an architecture, to the one on screen.
+ * @param {Doc} files
+ * @param {string} reason why they are none
+ */
+async function attach({ name, sources }, reason) {
+  const doc = state.current;
+  if (!doc?.loaded?.resident) throw new Error(`${name}: ${reason}`);
+  /** @type {[string, Uint8Array][]} */
+  const files = await Promise.all(sources.map(async (source) => [source.name, await openWhole(source.contents)]));
+  await query(doc, { name: "attach", files });
+  return doc;
+}

@@ -1,0 +1,63 @@
+// The worker that answers questions about one document, one at a time.
+
+import * as workers from "./workers.js";
+
+export class Server {
+  /** The share done of a query that takes a while. @type {number | undefined} */
+  progress;
+  /** @type {Promise<unknown>} */
+  #queue = Promise.resolve();
+  #stop = new AbortController();
+
+  /**
+   * @param {Worker} worker
+   * @param {AbortSignal} closed ends it
+   * @param {() => void} progressed
+   */
+  constructor(worker, closed, progressed) {
+    this.worker = worker;
+    this.closed = closed;
+    this.progressed = progressed;
+    closed.addEventListener("abort", () => worker.terminate());
+  }
+
+  /**
+   * @template T
+   * @param {() => import("./protocol.js").Query} make is called when the query's turn comes
+   * @param {(answer: import("./protocol.js").Answer, batches: import("./protocol.js").Batch[]) => T} use is called before the next turn
+   * @returns {Promise<T>}
+   */
+  query(make, use) {
+    const stop = this.#stop.signal;
+    const turn = async () => {
+      /** @type {import("./protocol.js").Batch[]} */
+      const batches = [];
+      const progress = (/** @type {number | undefined} */ share) => {
+        this.progress = share;
+        this.progressed();
+      };
+      try {
+        stop.throwIfAborted();
+        const listener = { batch: batches.push.bind(batches), progress, stop, abandon: this.closed };
+        return use(await workers.run(this.worker, { type: "query", query: make() }, listener), batches);
+      } catch (error) {
+        throw stop.aborted ? stop.reason : error;
+      } finally {
+        progress(undefined);
+      }
+    };
+    const answered = this.#queue.then(turn);
+    this.#queue = answered.catch(() => {});
+    return answered;
+  }
+
+  /** Stops the query in hand, and those that wait. */
+  cancel() {
+    this.#stop.abort(new DOMException("The query was cancelled.", "AbortError"));
+    this.#stop = new AbortController();
+  }
+
+  async settled() {
+    for (let seen; seen !== this.#queue; await seen) seen = this.#queue;
+  }
+}
