@@ -126,7 +126,7 @@ func (s *stream) sequence(offset int) (hash uint64) {
 }
 
 // sighting returns the slot of a sequence. Of two that share one the later is
-// lost, which only puts off the match by an op.
+// lost, which [stepBack] makes up for.
 func (s *stream) sighting(hash uint64) *sighting {
 	const bits = 16
 	if s.seen == nil {
@@ -152,12 +152,20 @@ func rejoin(streams [2]*stream, search int32) (skip [2]int) {
 			}
 			if other := streams[1-side].sighting(hash); other.search == search && other.hash == hash {
 				skip[side], skip[1-side] = offset, int(other.offset)
-				return skip
+				return stepBack(streams, skip)
 			}
 		}
 		if !more {
 			break
 		}
+	}
+	return skip
+}
+
+// stepBack skips less where the streams agree already before the place found.
+func stepBack(streams [2]*stream, skip [2]int) [2]int {
+	for min(skip[0], skip[1]) > 0 && streams[0].at(skip[0]-1).hash == streams[1].at(skip[1]-1).hash {
+		skip = [2]int{skip[0] - 1, skip[1] - 1}
 	}
 	return skip
 }

@@ -102,7 +102,7 @@ func spansAround(trace *pipeline.Trace, from, to int64) []rowSpan {
 	const margin = 1024
 	var spans []rowSpan
 	add := func(first, end int) { spans = extend(spans, max(first-margin, 0), min(end+margin, trace.Rows())) }
-	eachLeaf(trace, func(b pipeline.Bin) bool { return b.Start < to && b.End >= from }, func(b pipeline.Bin) {
+	eachLeaf(trace, func(b pipeline.Bin) bool { return b.Start <= to && b.End >= from }, func(b pipeline.Bin) {
 		add(int(b.Row), int(b.Row+b.Rows))
 	})
 	if len(spans) == 0 {

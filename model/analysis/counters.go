@@ -61,12 +61,12 @@ func (m *Meter) Counters(trace *pipeline.Trace, stage int32, from, to int64, col
 			inFlight.add(from, trace.End, stuck.all)
 			occupancy.add(from, trace.End, stuck.inStage)
 		}
-		return b.Start < to && b.End >= from
+		return b.Start <= to && b.End >= from
 	}, func(b pipeline.Bin) { spans = extend(spans, int(b.Row), int(b.Row+b.Rows)) })
 
 	err := eachRowIn(trace, spans, progress, func(row int) {
 		e := trace.Extent(row)
-		if e.Start >= to || e.End < from {
+		if e.Start > to || e.End < from { // an op of no length at the time to retires just before it
 			return
 		}
 		if cycle := finishCycle(trace, e.Done); e.Fate == pipeline.Retired {

@@ -41,6 +41,7 @@ func (c Criteria) compile(trace *pipeline.Trace, texts *pipeline.TextScanner) (f
 		return s.cycles >= c.MinCycles && (c.Stage == "" || trace.Kinds[s.kind].Name == c.Stage)
 	}
 	var text []byte
+	appendText := searchText(trace, texts, matcher)
 	return func(op *pipeline.Op) bool {
 		switch {
 		case c.Hide[op.Fate], c.Thread != "" && int(op.Thread) != thread:
@@ -50,7 +51,7 @@ func (c Criteria) compile(trace *pipeline.Trace, texts *pipeline.TextScanner) (f
 		case c.Pattern == "":
 			return true
 		}
-		text = appendSearchText(text[:0], trace, texts, op)
+		text = appendText(text[:0], op.Row)
 		return matcher.Match(text)
 	}, nil
 }
@@ -105,8 +106,10 @@ func (c *copier) copyStages(out, op *pipeline.Op, stages []pipeline.Stage) {
 }
 
 func (c *copier) depend(out *pipeline.Op, dep pipeline.Dependency) {
-	row, kept := slices.BinarySearch(c.sources, int32(dep.Row))
-	if dep.Row = row; !kept {
+	// The producer is no further from the end than it was among the source's rows.
+	first := min(max(len(c.sources)-1-(int(c.sources[len(c.sources)-1])-dep.Row), 0), len(c.sources))
+	row, kept := slices.BinarySearch(c.sources[first:], int32(dep.Row))
+	if dep.Row = first + row; !kept {
 		dep.Row = pipeline.NoRow
 	}
 	c.builder.Depend(out, dep)

@@ -16,7 +16,7 @@ const mostHotSpots = 200
 func (l *ledger) explain(why reason) string {
 	switch why {
 	case refilling:
-		return "refilling after its flushes"
+		return "recovering from flushes"
 	case fetchedLate:
 		return "waiting to be fetched"
 	}
@@ -36,8 +36,12 @@ func (s *site) chiefCosts() []cost {
 // why lists the chief reasons for a site's cost.
 func (l *ledger) why(s *site) string {
 	var parts []string
-	for _, c := range s.chiefCosts() {
-		parts = append(parts, panel.Int(c.cycles)+" "+l.explain(c.reason))
+	for i, c := range s.chiefCosts() {
+		cycles := panel.Int(c.cycles)
+		if i == 0 {
+			cycles = panel.Count(c.cycles, "cycle")
+		}
+		parts = append(parts, cycles+" "+l.explain(c.reason))
 	}
 	return strings.Join(parts, ", ")
 }
@@ -87,6 +91,20 @@ func (r *Result) verdict() panel.Block {
 	return facts
 }
 
+// context names the largest loss of all, which may be spread too thinly to head the table.
+func (r *Result) context() panel.Block {
+	facts, chief := panel.Facts("All instructions together"), refilling
+	for i := range r.losses {
+		if why := reason(i) + refilling; r.slotsLost(why) > r.slotsLost(chief) {
+			chief = why
+		}
+	}
+	if _, all := r.parts(); r.slotsLost(chief) > 0 {
+		facts.Add("Largest loss", panel.Percent(r.slotsLost(chief), all)+" of the run "+r.explain(chief)).Place = r.losses[chief-refilling].worst.at()
+	}
+	return facts
+}
+
 // hang points at a core that has stopped, which no retired op can be blamed for.
 func (r *Result) hang() panel.Block {
 	facts, idle := panel.Facts("Retirement stops"), r.trace.End-1-r.lastCycle.value
@@ -107,5 +125,5 @@ func (r *Result) hotSpotsPanel() panel.Panel {
 	if len(r.sites.byKey) == maxSites {
 		table.Text += " Only the first " + panel.Int(maxSites) + " different instructions are told apart."
 	}
-	return r.panelOf("Hot spots", r.hang(), r.verdict(), table)
+	return r.panelOf("Hot spots", r.hang(), r.verdict(), r.context(), table)
 }

@@ -156,12 +156,7 @@ func (r *Result) stagesPanel() panel.Panel {
 		}
 		return "longest in " + stageName(&r.trace.Names, int32(why))
 	})
-	gaps := r.rankingTable("Longest waits for a retirement", r.gaps, func(why reason) string {
-		if why == refilling {
-			return "fetched after a flush"
-		}
-		return r.explain(why)
-	})
+	gaps := r.rankingTable("Longest waits for a retirement", r.gaps, r.explain)
 	return r.panelOf("Stages", append([]panel.Block{summary, gaps, slowest}, histograms...)...)
 }
 

@@ -154,14 +154,14 @@ func (l *ledger) retire(op *pipeline.Op, s *site, t *thread, cycle int64) {
 func (l *ledger) blame(op *pipeline.Op, s *site, t *thread, cycle int64) {
 	var chief cost
 	chiefItem, idle, start := panel.WholeRow, int64(0), cycle
-	lose := func(why reason, cycles int64, item int) {
+	lose := func(why reason, cycles int64, stage int) {
 		from, to := max(cycle-cycles, l.from), min(cycle, l.to)
 		if cycle -= cycles; from >= to {
 			return
 		}
-		lost, culprit, row := &l.losses[why-refilling], s, op.Row
+		lost, culprit, row, item := &l.losses[why-refilling], s, op.Row, stage
 		if why == refilling && t.before != nil {
-			culprit, row = t.before, t.row
+			culprit, row, item = t.before, t.row, panel.WholeRow
 		}
 		lost.cycles += to - from
 		lost.worst.offer(to-from, row, item)
@@ -169,11 +169,12 @@ func (l *ledger) blame(op *pipeline.Op, s *site, t *thread, cycle int64) {
 			lost.used += t.together
 			from++
 		}
-		if empty := to - from; empty > 0 {
+		// That a thread's first op must fill the pipeline is no fault of its instruction.
+		if empty := to - from; empty > 0 && (why != fetchedLate || t.together > 0) {
 			culprit.charge(why, empty, row, item)
 			start = from
 			if idle += empty; empty > chief.cycles {
-				chief, chiefItem = cost{why, empty}, item
+				chief, chiefItem = cost{why, empty}, stage
 			}
 		}
 	}
@@ -189,8 +190,12 @@ func (l *ledger) blame(op *pipeline.Op, s *site, t *thread, cycle int64) {
 			l.credited[stage.Kind] = stamp
 			extra -= l.shape.usual[stage.Kind]
 		}
-		if extra > 0 {
-			lose(reason(stage.Kind), min(extra, cycle-t.cycle), i)
+		switch extra = min(extra, cycle-t.cycle); {
+		case extra <= 0:
+		case t.flushing && l.shape.marks[stage.Kind] == renames: // rename waits for its map to be restored
+			lose(refilling, extra, i)
+		default:
+			lose(reason(stage.Kind), extra, i)
 		}
 	}
 	if t.flushing {

@@ -31,9 +31,10 @@ const longestUsual = 4
 
 // A shape is what is known of the core that wrote a trace.
 type shape struct {
-	roles []Role  // by kind of stage
-	usual []int64 // by kind: the cycles that it takes when nothing is amiss
-	width int     // ops that can retire in a cycle, at least
+	roles []Role     // by kind of stage
+	usual []int64    // by kind: the cycles that it takes when nothing is amiss
+	marks []landmark // by kind
+	width int        // ops that can retire in a cycle, at least
 }
 
 // A landmark is what a stage's name gives away.
@@ -58,13 +59,13 @@ var landmarkNames = [...]struct{ short, prefixes []string }{
 
 func landmarkOf(kind pipeline.Kind) landmark {
 	name := strings.TrimRight(strings.ToLower(kind.Name), "0123456789_")
+	if kind.Executes() {
+		return executes
+	}
 	for mark, names := range landmarkNames {
 		if slices.Contains(names.short, name) || slices.ContainsFunc(names.prefixes, func(p string) bool { return strings.HasPrefix(name, p) }) {
 			return landmark(mark)
 		}
-	}
-	if kind.Executes() {
-		return executes
 	}
 	return unnamed
 }
@@ -98,7 +99,12 @@ func guessShape(trace *pipeline.Trace, chosen map[int32]Role) shape {
 			sample = append(sample, op)
 		}
 	}
-	s := shape{roles: guessRoles(trace.Kinds, sample), usual: usualLengths(len(trace.Kinds), sample), width: 1}
+	const mostNamed = 1024 // no core has more stages; the rest are judged by order alone
+	s := shape{marks: make([]landmark, len(trace.Kinds)), usual: usualLengths(len(trace.Kinds), sample), width: 1}
+	for i, kind := range trace.Kinds[:min(len(trace.Kinds), mostNamed)] {
+		s.marks[i] = landmarkOf(kind)
+	}
+	s.roles = guessRoles(trace.Kinds, s.marks, sample)
 	for kind, role := range chosen {
 		if kind >= 0 && int(kind) < len(s.roles) {
 			s.roles[kind] = role
@@ -128,16 +134,11 @@ func mainLane(kinds []pipeline.Kind, sample []*pipeline.Op) uint16 {
 }
 
 // guessRoles lets each op vote on its stages, so that order settles what names leave open.
-func guessRoles(kinds []pipeline.Kind, sample []*pipeline.Op) []Role {
-	const mostNamed = 1024 // no core has more stages; the rest are judged by order alone
-	lane, roles := mainLane(kinds, sample), make([]Role, len(kinds))
-	marks, votes := make([]landmark, len(kinds)), make([]int, len(kinds))
+func guessRoles(kinds []pipeline.Kind, marks []landmark, sample []*pipeline.Op) []Role {
+	lane, roles, votes := mainLane(kinds, sample), make([]Role, len(kinds)), make([]int, len(kinds))
 	for i, kind := range kinds {
 		if kind.Lane == lane && !kind.Stall() {
 			roles[i] = BackEnd
-		}
-		if i < mostNamed {
-			marks[i] = landmarkOf(kind)
 		}
 	}
 	var path []int32

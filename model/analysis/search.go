@@ -2,8 +2,10 @@ package analysis
 
 import (
 	"math"
+	"slices"
 	"sort"
 	"strconv"
+	"strings"
 
 	"stagelight/model/pipeline"
 	"stagelight/model/search"
@@ -12,20 +14,33 @@ import (
 // Search returns the rows whose text matches, in order. A row's text is its ids,
 // as in "12: s48 (t0: r9)", and then its label, detail and notes, each starting a line.
 func Search(trace *pipeline.Trace, matcher *search.Matcher, progress Progress) ([]int32, error) {
-	texts := trace.ScanText()
-	return matcher.Rows(trace.Rows(), func(dst []byte, row int) []byte {
-		return appendSearchText(dst, trace, texts, trace.Op(row))
-	}, progress.tell)
+	return matcher.Rows(trace.Rows(), searchText(trace, trace.ScanText(), matcher), progress.tell)
 }
 
-func appendSearchText(dst []byte, trace *pipeline.Trace, texts *pipeline.TextScanner, op *pipeline.Op) []byte {
+// searchText returns what appends a row's text. Ids are stored with the stages and
+// cost more to read than all the rest, so they are left out where they cannot matter.
+func searchText(trace *pipeline.Trace, texts *pipeline.TextScanner, matcher *search.Matcher) func(dst []byte, row int) []byte {
+	const mostThreads = 64
+	withIDs := len(trace.Threads) > mostThreads || slices.ContainsFunc(trace.Threads, func(name string) bool {
+		head := "#: s# (t" + name
+		return strings.Contains(name, "#") || !matcher.Ignores(head+")") || !matcher.Ignores(head+": r#)")
+	})
+	return func(dst []byte, row int) []byte {
+		if withIDs {
+			dst = appendIDs(dst, trace, trace.Op(row))
+		}
+		return texts.AppendText(append(dst, '\n'), row)
+	}
+}
+
+func appendIDs(dst []byte, trace *pipeline.Trace, op *pipeline.Op) []byte {
 	dst = strconv.AppendInt(dst, op.ID, 10)
 	dst = strconv.AppendInt(append(dst, ':', ' ', 's'), op.SimID, 10)
 	dst = append(append(dst, ' ', '(', 't'), trace.Threads[op.Thread]...)
 	if op.Fate == pipeline.Retired {
 		dst = strconv.AppendInt(append(dst, ':', ' ', 'r'), op.RetireID, 10)
 	}
-	return texts.AppendText(append(dst, ')', '\n'), op.Row)
+	return append(dst, ')')
 }
 
 // FindID returns a row that has an op id, or [pipeline.NoRow].

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -66,6 +67,21 @@ func TestManyBlocksAndMoreStatesThanAreKept(t *testing.T) {
 	}
 	checkRows(t, `a[ab]{18}$`, rows)
 	checkRows(t, `aaaaaaabbbbbb`, rows)
+}
+
+func TestIgnoresOnlyLinesThatCannotMatter(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m, _ := search.Compile(pattern(t, 2))
+		line := strconv.Itoa(rapid.Int().Draw(t, "number")) + " a"
+		for _, rest := range []string{"\n", "\nab", "\nba1 é"} {
+			if m.Ignores("# a") && m.Match([]byte(line+rest)) != m.Match([]byte(rest)) {
+				t.Fatalf("%q matters before %q", line, rest)
+			}
+		}
+	})
+	if m, _ := search.Compile(`[q-z]{5}\d{3}`); !m.Ignores("#: s# (t0: r#)") {
+		t.Error("a line without five letters is not ignored")
+	}
 }
 
 func TestBadPatternIsExplained(t *testing.T) {
