@@ -54,7 +54,8 @@ type Builder struct {
 	spare  []*draft
 	late   lateRows
 
-	record, stream wire.Writer
+	record  wire.Writer
+	encoder encoder
 }
 
 // NewBuilder returns a Builder that seals into sink.
@@ -201,7 +202,12 @@ func (b *Builder) sealOldest() {
 	b.spare = append(b.spare, d)
 
 	b.record.Len(tagChunk)
-	b.storeDraft(d)
+	b.encoder.reset()
+	for i := range d.ops {
+		e := d.ops[i].Extent()
+		b.encoder.add(&d.ops[i], &e)
+	}
+	b.storeEncoded(d.text)
 	b.publish()
 
 	b.late.remember(d)
@@ -210,13 +216,12 @@ func (b *Builder) sealOldest() {
 	}
 }
 
-// storeDraft stores the three blobs that [readBlobs] names.
-func (b *Builder) storeDraft(d *draft) {
-	b.stream = encodeExtents(b.stream[:0], d.ops)
-	b.store(b.stream)
-	b.stream = encodeOps(b.stream[:0], d.ops)
-	b.store(b.stream)
-	b.store(d.text)
+// storeEncoded stores the three blobs that [readBlobs] names.
+func (b *Builder) storeEncoded(text wire.Writer) {
+	b.encoder.finish()
+	b.store(b.encoder.extents)
+	b.store(b.encoder.geometry)
+	b.store(text)
 }
 
 // store makes a stream a blob and names it in the pending record.

@@ -1,30 +1,64 @@
 package pipeline
 
-import "stagelight/model/wire"
+import (
+	"encoding/binary"
+
+	"stagelight/model/wire"
+)
 
 // This file is the layout of a chunk's extents and geometry. Numbers are stored
 // as differences from their neighbours, so they are short and repeat.
 
-func encodeExtents(w wire.Writer, ops []Op) wire.Writer {
-	w.Len(len(ops))
-	var before int64
-	for i := range ops {
-		e := ops[i].Extent()
-		flags := int(e.Fate)
-		if e.Running {
-			flags |= 4
-		}
-		w.Len(flags)
-		w.Int(e.Start - before)
-		w.Uint(uint64(e.End - e.Start))
-		w.Uint(uint64(e.End - e.Done))
-		before = e.Start
+// An encoder writes the extents and the geometry of a chunk, op by op. Each stream
+// starts with two counts, which are known only at the end and so have a fixed width.
+type encoder struct {
+	extents, geometry wire.Writer
+	rows, stages      int
+	before            struct{ id, simID, retireID, born, start int64 }
+}
+
+const countsSize = 8
+
+func (c *encoder) reset() {
+	var counts [countsSize]byte
+	*c = encoder{extents: append(c.extents[:0], counts[:]...), geometry: append(c.geometry[:0], counts[:]...)}
+}
+
+func (c *encoder) add(op *Op, e *Extent) {
+	c.addExtent(e)
+	c.addGeometry(op)
+	c.rows++
+	c.stages += len(op.Stages)
+}
+
+func (c *encoder) finish() {
+	for _, stream := range [...]wire.Writer{c.extents, c.geometry} {
+		binary.LittleEndian.PutUint32(stream, uint32(c.rows))
+		binary.LittleEndian.PutUint32(stream[4:], uint32(c.stages))
 	}
-	return w
+}
+
+func readCounts(r *wire.Reader) (rows, stages int) {
+	counts := *r
+	*r = counts[countsSize:]
+	return int(binary.LittleEndian.Uint32(counts)), int(binary.LittleEndian.Uint32(counts[4:]))
+}
+
+func (c *encoder) addExtent(e *Extent) {
+	w, flags := c.extents, byte(e.Fate)
+	if e.Running {
+		flags |= 4
+	}
+	w = append(w, flags)
+	w.Int(e.Start - c.before.start)
+	w.Uint(uint64(e.End - e.Start))
+	w.Uint(uint64(e.End - e.Done))
+	c.extents, c.before.start = w, e.Start
 }
 
 func decodeExtents(r wire.Reader) []Extent {
-	extents := make([]Extent, r.Len())
+	rows, _ := readCounts(&r)
+	extents := make([]Extent, rows)
 	var start int64
 	for i := range extents {
 		flags := r.Len()
@@ -35,16 +69,7 @@ func decodeExtents(r wire.Reader) []Extent {
 	return extents
 }
 
-func encodeIDs(w wire.Writer, ops []Op) wire.Writer {
-	var before int64
-	for i := range ops {
-		w.Int(ops[i].ID - before)
-		before = ops[i].ID
-	}
-	return w
-}
-
-// decodeKeys pairs ids with the extents of the same ops, which start at their birth.
+// decodeKeys pairs ids, as differences, with the extents of the same ops, which start at their birth.
 func decodeKeys(r wire.Reader, extents []Extent) []key {
 	keys := make([]key, len(extents))
 	var id int64
@@ -55,34 +80,29 @@ func decodeKeys(r wire.Reader, extents []Extent) []key {
 	return keys
 }
 
-func encodeOps(w wire.Writer, ops []Op) wire.Writer {
-	stages := 0
-	for i := range ops {
-		stages += len(ops[i].Stages)
-	}
-	w.Len(len(ops))
-	w.Len(stages)
-	before := &Op{}
-	for i := range ops {
-		op := &ops[i]
-		w.Int(op.ID - before.ID)
-		w.Int(op.SimID - before.SimID)
-		w.Int(op.RetireID - before.RetireID)
-		w.Int(op.Born - before.Born)
-		w.Uint(uint64(op.Done - op.Born))
-		w.Len(int(op.Thread)<<2 | int(op.Fate))
-		w.Len(len(op.Stages))
-		w = encodeStages(w, op.Stages, op.Born)
-		w.Len(len(op.Deps))
-		for _, dep := range op.Deps {
-			w.Int(int64(op.Row - dep.Row))
-			w.Int(op.ID - dep.ID)
-			w.Int(dep.Type)
-			w.Int(dep.At - op.Born)
+func (c *encoder) addGeometry(op *Op) {
+	w, before := c.geometry, &c.before
+	id, simID, retireID := wire.Zigzag(op.ID-before.id), wire.Zigzag(op.SimID-before.simID), wire.Zigzag(op.RetireID-before.retireID)
+	flags, stages := uint64(op.Thread)<<2|uint64(op.Fate), uint64(len(op.Stages))
+	if id|simID|retireID|flags|stages < 0x80 {
+		w = append(w, byte(id), byte(simID), byte(retireID), byte(flags), byte(stages))
+	} else {
+		for _, n := range [...]uint64{id, simID, retireID, flags, stages} {
+			w.Uint(n)
 		}
-		before = op
 	}
-	return w
+	w.Int(op.Born - before.born)
+	w.Uint(uint64(op.Done - op.Born))
+	w = encodeStages(w, op.Stages, op.Born)
+	w.Len(len(op.Deps))
+	for _, dep := range op.Deps {
+		w.Int(int64(op.Row - dep.Row))
+		w.Int(op.ID - dep.ID)
+		w.Int(dep.Type)
+		w.Int(dep.At - op.Born)
+	}
+	c.geometry = w
+	before.id, before.simID, before.retireID, before.born = op.ID, op.SimID, op.RetireID, op.Born
 }
 
 func encodeStages(w wire.Writer, stages []Stage, before int64) wire.Writer {
@@ -105,8 +125,8 @@ func encodeStages(w wire.Writer, stages []Stage, before int64) wire.Writer {
 }
 
 func decodeOps(r wire.Reader, first int, kinds []Kind) []Op {
-	ops := make([]Op, r.Len())
-	stages := make([]Stage, r.Len())
+	rows, stageCount := readCounts(&r)
+	ops, stages := make([]Op, rows), make([]Stage, stageCount)
 	var deps []Dependency
 	before := &Op{}
 	for i := range ops {
@@ -115,12 +135,11 @@ func decodeOps(r wire.Reader, first int, kinds []Kind) []Op {
 		op.ID = before.ID + r.Int()
 		op.SimID = before.SimID + r.Int()
 		op.RetireID = before.RetireID + r.Int()
+		flags, n := r.Len(), r.Len()
 		op.Born = before.Born + r.Int()
 		op.Done = op.Born + int64(r.Uint())
-		flags := r.Len()
 		op.Thread, op.Fate = int32(flags>>2), Fate(flags&3)
 
-		n := r.Len()
 		op.Stages, stages = stages[:n:n], stages[n:]
 		end := op.Born
 		for j := range op.Stages {

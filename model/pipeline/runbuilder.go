@@ -1,6 +1,9 @@
 package pipeline
 
-import "stagelight/model"
+import (
+	"stagelight/model"
+	"stagelight/model/wire"
+)
 
 // A key is the place of an op in a trace made by a [RunBuilder].
 type key struct{ id, born int64 }
@@ -17,12 +20,16 @@ func (k key) before(other key) bool {
 // overlap. So any order is right, and long runs are fast. Row numbers, retire ids
 // and the rows of producers depend on that merge, so the Trace works them out.
 //
-// All times are ticks. The last thing that a retired op does must be a stage that
-// is [Inclusive], and no other op may have one.
+// All times are ticks. An op has at least one stage; none starts before its birth,
+// and the last ends last and no earlier than Done. That stage is [Inclusive] if and
+// only if the op has retired.
 type RunBuilder struct {
 	b           *Builder
-	draft       *draft
-	first, last key // of the draft
+	op          Op  // the latest
+	rows        int // in the open block, with the latest
+	first, last key
+	ids, text   wire.Writer
+	fates       [Flushed + 1]int
 	clock       func() Clock
 	settled     int // the ops that there were when the Trace was last told to settle
 }
@@ -30,8 +37,8 @@ type RunBuilder struct {
 // NewRunBuilder returns a RunBuilder that seals into sink. From time to time, and
 // at the end, it asks clock for the best guess so far, whose period must be positive.
 func NewRunBuilder(sink model.Sink, clock func() Clock) *RunBuilder {
-	r := &RunBuilder{b: NewBuilder(sink), draft: newDraft(), clock: clock}
-	r.draft.ops = r.draft.ops[:0]
+	r := &RunBuilder{b: NewBuilder(sink), clock: clock}
+	r.b.encoder.reset()
 	return r
 }
 
@@ -45,30 +52,33 @@ func (r *RunBuilder) Stage(lane, name string, traits Traits) StageID {
 func (r *RunBuilder) Thread(name []byte) int32 { return r.b.Thread(name) }
 
 // Add starts an op, which is good until the next Add. The caller sets its Done and
-// appends its Stages, and its Deps without their rows.
+// its Stages, and appends its Deps without their rows.
 func (r *RunBuilder) Add(id, born int64, thread int32, fate Fate) *Op {
-	d, k := r.draft, key{id, born}
-	if len(d.ops) == chunkRows || k.before(r.last) || len(d.text) > maxDraftText {
+	k, op := key{id, born}, &r.op
+	if r.rows == chunkRows || k.before(r.last) || len(r.text) > maxDraftText {
 		r.seal()
 	}
-	if r.last = k; len(d.ops) == 0 {
+	if r.rows == 0 {
 		r.first = k
+		r.ids.Int(id)
+	} else {
+		r.encodeLatest()
+		r.ids.Int(id - r.last.id)
 	}
-	d.ops = d.ops[:len(d.ops)+1]
-	op := &d.ops[len(d.ops)-1]
+	r.rows, r.last = r.rows+1, k
 	op.ID, op.SimID, op.Born, op.Done, op.Thread, op.Fate = id, id, born, born, thread, fate
-	op.Stages, op.Deps = op.Stages[:0], op.Deps[:0]
+	op.Deps = op.Deps[:0]
 	return op
 }
 
 // Write adds to the label or the detail of the latest op.
 func (r *RunBuilder) Write(kind TextKind, text []byte) {
-	r.draft.text = appendPiece(r.draft.text, len(r.draft.ops)-1, kind, 0, text)
+	r.text = appendPiece(r.text, r.rows-1, kind, 0, text)
 }
 
 // Note adds a line to the note of one of the latest op's stages.
 func (r *RunBuilder) Note(stage int, text []byte) {
-	r.draft.text = appendPiece(r.draft.text, len(r.draft.ops)-1, Note, stage+1, text)
+	r.text = appendPiece(r.text, r.rows-1, Note, stage+1, text)
 }
 
 // Close seals what is left. last is the highest tick that counts as part of the run.
@@ -77,40 +87,42 @@ func (r *RunBuilder) Close(last int64) *Totals {
 	r.settle()
 	r.b.send()
 	totals := r.b.totals
+	totals.Retired, totals.Flushed = r.fates[Retired], r.fates[Flushed]
 	totals.Names, totals.Clock, totals.lastTick = r.b.names.Names, r.clock(), last
 	totals.Last = totals.Clock.Cycle(last)
 	return &totals
 }
 
+func (r *RunBuilder) encodeLatest() {
+	op := &r.op
+	e := Extent{Start: op.Born, End: op.Stages[len(op.Stages)-1].End, Done: op.Done, Fate: op.Fate}
+	r.b.encoder.add(op, &e)
+	r.b.totals.Dependencies += len(op.Deps)
+	r.fates[op.Fate]++
+}
+
 func (r *RunBuilder) seal() {
-	b, d := r.b, r.draft
-	if len(d.ops) == 0 {
+	if r.rows == 0 {
 		return
 	}
+	b := r.b
+	r.encodeLatest()
 	// Settling may cost the Trace a pass over all rows. Doubling keeps the sum linear.
 	if b.totals.Ops >= 2*r.settled {
 		r.settle()
 	}
-	var fates [3]int
-	for i := range d.ops {
-		fates[d.ops[i].Fate]++
-		b.totals.Dependencies += len(d.ops[i].Deps)
-	}
-	b.totals.Ops += len(d.ops)
-	b.totals.Retired += fates[Retired]
-	b.totals.Flushed += fates[Flushed]
-
+	b.totals.Ops += r.rows
 	b.record.Len(tagBlock)
-	b.storeDraft(d)
-	b.stream = encodeIDs(b.stream[:0], d.ops)
-	b.store(b.stream)
-	b.record.Len(len(d.ops))
+	b.storeEncoded(r.text)
+	b.store(r.ids)
+	b.record.Len(r.rows)
 	for _, k := range [...]key{r.first, r.last} {
 		b.record.Int(k.id)
 		b.record.Int(k.born)
 	}
 	b.send()
-	d.ops, d.text = d.ops[:0], d.text[:0]
+	b.encoder.reset()
+	r.rows, r.ids, r.text = 0, r.ids[:0], r.text[:0]
 }
 
 func (r *RunBuilder) settle() {

@@ -46,8 +46,12 @@ func Leading(text *[16]byte) (value int64, digits int) {
 	}
 	high := At(text[:], 8)
 	digits = high.Digits() & 7
-	// Shifting in two steps leaves nothing where no digits follow the first eight.
-	return low.Decimal(8)*powers[digits] + (high << 8 << ((56 - digits*8) & 63)).Decimal(8), 8 + digits
+	return high.Extend(low.Decimal(8), digits), 8 + digits
+}
+
+// Extend returns value with the first n digits of w written after it, n from 0 to 7.
+func (w Word) Extend(value int64, n int) int64 {
+	return value*powers[n&7] + (w << 8).Decimal(n+1)
 }
 
 var powers = [8]int64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}

@@ -31,7 +31,8 @@ type parser struct {
 	report *model.Report
 	line   int64
 
-	current *op // the op of the latest block; nil if that had no good first line
+	current *op     // the op of the latest block; nil if that had no good first line
+	heading heading // of the quick path, where clearing a new one costs WebAssembly a call
 	ops     int
 	tagged  taggedOps
 	pool    pool
@@ -50,7 +51,8 @@ type parser struct {
 // and all that came before it is kept.
 func Read(file string, r io.Reader, sink model.Sink, report *model.Report, options Options) *pipeline.Totals {
 	p := &parser{file: file, report: report, clock: clock{override: max(options.TicksPerCycle, 0)}}
-	p.rows.trace, p.window.release = pipeline.NewRunBuilder(sink, p.clock.guess), p.release
+	p.rows.trace = pipeline.NewRunBuilder(sink, p.clock.guess)
+	p.window.release, p.window.span = p.release, maxSpan
 	ending := lines.ReadAll(r, report, p.parseBlock, p.parseLast)
 	cutBlock := p.current != nil && p.current.fate == pipeline.Unfinished
 	p.closeBlock()

@@ -28,34 +28,36 @@ const (
 )
 
 // A stepSet has a bit for each step.
-type stepSet uint32
+type stepSet uint16
 
 func (s stepSet) has(at step) bool { return s>>(at&31)&1 != 0 }
-func (s stepSet) first() step      { return step(bits.TrailingZeros32(uint32(s))) }
+func (s stepSet) first() step      { return step(bits.TrailingZeros64(uint64(s))) }
 func (s stepSet) rest() stepSet    { return s & (s - 1) }
 
 // An op is what the records have said of one instruction.
 type op struct {
-	number  int64 // in sequence
-	microPC int64
-	ticks   [steps]int64 // as logged; valid for the steps reached
-	store   int64        // 0 if none
-	reached stepSet
-	logged  stepSet // with those whose tick is 0
-	fate    pipeline.Fate
-	scarab  bool
-	thread  int64 // from a thread record; else noThread
+	number      int64 // in sequence
+	microPC     int64
+	ticks       [steps]int64 // as logged; valid for the steps reached
+	store       int64        // 0 if none
+	thread      int64        // from a thread record; else noThread
+	reached     stepSet
+	logged      stepSet // with those whose tick is 0
+	fate        pipeline.Fate
+	scarab      bool
+	lent, spare bool // see [pool]
 
+	next *op // in a slot of the window
+	size int // the bytes that it is charged for there
+
+	facts     *facts // nil unless there is more to them than producers
+	producers []int64
 	text      []byte // the label, then a colon and the op class if there is one
 	labelEnd  int
-	producers []int64
-	facts     *facts // nil unless there is more to them than producers
 
-	next         *op  // in a slot of the window
-	size         int  // the bytes that it is charged for there
-	lent, spare  bool // see [pool]
+	// Room for the usual text and producers, which are then in the cache when the op is.
+	textRoom     [64]byte
 	producerRoom [3]int64
-	textRoom     [56]byte
 }
 
 const noThread = -1
@@ -68,7 +70,7 @@ type heading struct {
 
 // newOp returns the op that a heading starts.
 func (p *parser) newOp(h *heading) *op {
-	o := p.pool.get(h.number)
+	o := p.pool.get(h.number, p.window.span)
 	o.number, o.microPC, o.ticks[fetch], o.store = h.number, h.microPC, h.tick, 0
 	o.reached, o.logged, o.fate, o.scarab, o.thread = 1<<fetch, 1<<fetch, pipeline.Unfinished, false, noThread
 	o.producers = o.producers[:0]
@@ -174,35 +176,30 @@ func (o *op) lastTick() (last int64) {
 	return last
 }
 
+// setLabel squeezes out the blanks with which disassemblers pad their columns.
 func (o *op) setLabel(h *heading) {
-	text := append(o.text[:0], h.pc...)
-	if h.microPC != 0 {
+	text := lines.AppendSqueezed(o.text[:0], h.pc)
+	if uint64(h.microPC-1) < 9 {
+		text = append(text, '.', '0'+byte(h.microPC))
+	} else if h.microPC != 0 {
 		text = strconv.AppendInt(append(text, '.'), h.microPC, 10)
 	}
 	start := len(text) + 2
-	text = append(append(text, ':', ' '), h.disassembly...)
+	text = lines.AppendSqueezed(append(text, ':', ' '), h.disassembly)
+	o.text, o.labelEnd = text, len(text)
 
-	// Disassemblers pad their columns with blanks, which would crowd out the operands.
-	end, blankBefore, colon := start, 1, 0
-	for _, c := range text[start:] {
-		blank := int(uint(int(c)-' '-1) >> (bits.UintSize - 1))
-		text[end] = max(c, ' ')
-		end += 1 - blank&blankBefore
-		blankBefore = blank
-		if c == ':' {
-			colon = end
+	// Few disassemblies end in a word as long as the shortest op class.
+	if len(text) >= start+len(":IntAlu") && (lines.At(text, len(text)-8)>>16).IndexBelow('0') == len("IntAlu") {
+		if colon := bytes.LastIndexByte(text, ':'); colon >= start && isOpClass(text[colon+1:]) {
+			o.labelEnd = colon
 		}
-	}
-	end -= blankBefore
-	if o.text, o.labelEnd = text[:end], end; colon > 0 && isOpClass(text[colon:end]) {
-		o.labelEnd = colon - 1
 	}
 }
 
 // isOpClass tells the names of gem5's op classes, which uScope's gem5 puts after
 // the disassembly, from whatever else follows a colon there.
 func isOpClass(word []byte) bool {
-	if len(word) < len("IntAlu") || word[0]-'A' > 'Z'-'A' || bytes.IndexByte(word, ' ') >= 0 {
+	if bytes.IndexByte(word, ' ') >= 0 {
 		return false
 	}
 	for _, family := range [...]string{"Int", "Mem", "Float", "Simd", "No_", "Ipr", "Inst", "Matrix", "Vector", "Bf16", "System"} {
@@ -212,6 +209,3 @@ func isOpClass(word []byte) bool {
 	}
 	return false
 }
-
-// class returns the op class, if one was logged.
-func (o *op) class() []byte { return lines.Trim(o.text[min(o.labelEnd+1, len(o.text)):]) }

@@ -5,11 +5,10 @@ const maxKeptText = 4 << 10
 
 const shelfOps = 256
 
-// A pool lends ops. The window holds more of them than a CPU's cache does, and
-// reads them back by number. So each number has a home, next to its neighbours',
-// which makes those reads sequential; that halves the time of a load.
+// A pool lends ops. The window reads them back by number, so each number has a
+// home next to its neighbours', which makes those reads sequential.
 type pool struct {
-	homes  [ringSize / shelfOps]*[shelfOps]op
+	homes  [maxSpan / shelfOps]*[shelfOps]op
 	spares []*op // for ops whose home is taken
 }
 
@@ -22,9 +21,9 @@ func newShelf() *[shelfOps]op {
 	return shelf
 }
 
-// get returns an op to be filled in.
-func (p *pool) get(number int64) *op {
-	shelf := &p.homes[uint64(number)%ringSize/shelfOps]
+// get returns an op to be filled in. Homes repeat every span numbers, a power of two.
+func (p *pool) get(number, span int64) *op {
+	shelf := &p.homes[uint64(number&(span-1))/shelfOps]
 	if *shelf == nil {
 		*shelf = newShelf()
 	}

@@ -68,8 +68,13 @@ func (p *parser) parseQuickly(block []byte) int {
 		first, end := int64(0), start
 		if c := line[start]; c == '0' {
 			end++
+		} else if low := lines.At(line[:], start); low.Digits() == 8 {
+			// Most ticks are this long, and a call is dear.
+			high := lines.At(line[:], start+8)
+			digits := high.Digits() & 7
+			first, end = high.Extend(low.Decimal(8), digits), start+8+digits
 		} else if isDigit(c) {
-			first, end = number(line, start)
+			first, end = low.Decimal(low.Digits()), start+low.Digits()
 		}
 
 		var length int
@@ -113,7 +118,8 @@ func quickRetire(o *op, tick int64, line *head, end int) int {
 }
 
 func (p *parser) quickHeading(tick int64, text []byte, end int) int {
-	line, h := (*head)(text), heading{tick: tick}
+	line, h := (*head)(text), &p.heading
+	h.tick = tick
 	if line[end] != ':' {
 		return 0
 	}
@@ -143,7 +149,7 @@ func (p *parser) quickHeading(tick int64, text []byte, end int) int {
 	for start = end + 1; end+8 <= len(text); end += 8 {
 		if n := lines.At(text, end).Index('\n'); n < 8 {
 			h.disassembly = text[start : end+n]
-			p.openBlock(&h)
+			p.openBlock(h)
 			return end + n + 1
 		}
 	}

@@ -1,6 +1,7 @@
 package o3pipeview
 
 import (
+	"math/bits"
 	"slices"
 	"strconv"
 
@@ -36,6 +37,7 @@ type rowWriter struct {
 	threadIndex  int32
 	threaded     bool
 
+	room    [steps + 2]pipeline.Stage // for the latest row
 	scratch []byte
 }
 
@@ -47,40 +49,43 @@ func (w *rowWriter) nameStages() {
 	w.named = w.reached
 }
 
-func (w *rowWriter) thread(o *op) int32 {
-	number := o.thread
-	if number == noThread && o.facts != nil {
-		number = o.facts.thread
-	}
-	if number = max(number, 0); number != w.threadNumber || !w.threaded {
-		w.scratch = strconv.AppendInt(w.scratch[:0], number, 10)
-		w.threadNumber, w.threadIndex, w.threaded = number, w.trace.Thread(w.scratch), true
-	}
-	return w.threadIndex
+func (w *rowWriter) switchThread(number int64) {
+	w.scratch = strconv.AppendInt(w.scratch[:0], number, 10)
+	w.threadNumber, w.threadIndex, w.threaded = number, w.trace.Thread(w.scratch), true
 }
 
 func (w *rowWriter) write(o *op) {
 	if w.reached != w.named {
 		w.nameStages()
 	}
-	row := w.trace.Add(o.number, o.ticks[fetch], w.thread(o), o.fate)
+	thread := o.thread
+	if o.facts != nil && thread == noThread {
+		thread = o.facts.thread
+	}
+	if thread = max(thread, 0); thread != w.threadNumber || !w.threaded {
+		w.switchThread(thread)
+	}
+	row := w.trace.Add(o.number, o.ticks[fetch], w.threadIndex, o.fate)
 	w.trace.Write(pipeline.Label, o.text[:o.labelEnd])
 	if o.labelEnd < len(o.text) {
-		w.scratch = append(append(append(w.scratch[:0], "Op class: "...), o.class()...), '\n')
+		w.scratch = append(append(append(w.scratch[:0], "Op class: "...), o.text[o.labelEnd+1:]...), '\n')
 		w.trace.Write(pipeline.Detail, w.scratch)
 	}
 
 	// Each stage lasts until the next begins. The last has no length, unless a squash ends it.
-	stages, now, raised := row.Stages, o.ticks[fetch], false
-	for s := o.reached; s != 0; s = s.rest() {
-		at := s.first()
-		raised = raised || o.ticks[at] < now
-		now = max(now, o.ticks[at])
-		if n := len(stages); n > 0 {
-			stages[n-1].End = now
-		}
-		stages = append(stages, pipeline.Stage{Start: now, End: now, Kind: w.stages[at].Kind})
+	stages := w.room[:bits.OnesCount64(uint64(o.reached))]
+	now, early, s := o.ticks[fetch], int64(0), o.reached
+	before := &stages[0]
+	for i := range stages {
+		at, stage := s.first(), &stages[i]
+		tick := o.ticks[at]
+		now = max(now, tick)
+		early |= now - tick
+		stage.Start, stage.Kind, stage.Lane, before.End = now, w.stages[at].Kind, 0, now
+		before, s = stage, s.rest()
 	}
+	before.End = now
+	raised := early != 0
 	if o.fate == pipeline.Flushed && o.reached.has(finish) {
 		stages = stages[:len(stages)-1]
 	}

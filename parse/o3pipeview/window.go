@@ -7,27 +7,36 @@ import (
 )
 
 const (
-	// windowSize is how many sequence numbers late an op may be and still leave in
-	// order. Later ones cost the trace a merge, nothing worse.
-	windowSize = ringSize - 512
-	// ringSize leaves the next few numbers a free home in the [pool].
-	ringSize = 1 << 14
+	// The window spans between minSpan and maxSpan sequence numbers, less the margin.
+	// An op that is later than that costs the trace a merge, nothing worse.
+	minSpan = 1 << 10
+	maxSpan = 1 << 14
+	// margin leaves the next few numbers a free home in the [pool].
+	margin = 256
 	// maxHeldOps and maxHeldBytes bound what waits, in the ring and among the late
 	// ops each, where numbers repeat or ops have much text.
-	maxHeldOps   = 2 * ringSize
+	maxHeldOps   = 2 * maxSpan
 	maxHeldBytes = 16 << 20
 )
 
 // A window sorts ops by sequence number in bounded memory. A ring holds those
 // with the highest numbers. Any that come too late for it leave in sorted batches
 // of their own.
+//
+// The ring starts at its widest, and then narrows to what the file has needed so
+// far: a load takes little more than half the time if the ring fits a CPU's cache.
 type window struct {
 	release func(*op)
 
-	ring     [ringSize]*op // by number; the latest of a slot first
-	occupied [ringSize / 64]uint64
+	ring     [maxSpan]*op // by number; the latest of a slot first
+	occupied [maxSpan / 64]uint64
 	low      int64 // the ring holds numbers from here on
+	high     int64 // up to this one
 	held     load
+
+	span  int64 // a power of two
+	lag   int64 // the most that an op has been behind, of those that a ring could hold
+	added int
 
 	late     []lateOp
 	lateLoad load
@@ -52,16 +61,30 @@ type lateOp struct {
 	op           *op
 }
 
+// fit adapts the span to an op that is some numbers behind the highest.
+func (w *window) fit(lag int64) {
+	if lag < maxSpan {
+		w.lag = max(w.lag, lag)
+	}
+	if w.added >= maxSpan {
+		w.span = min(max(int64(1)<<bits.Len64(uint64(w.lag+w.lag/4+margin)), minSpan), maxSpan)
+	}
+}
+
 func (w *window) add(o *op) {
+	w.high = max(w.high, o.number)
+	if w.added++; w.high-o.number > w.lag || w.added == maxSpan {
+		w.fit(w.high - o.number)
+	}
 	if o.number < w.low {
 		w.addLate(o)
 		return
 	}
 	w.run = 0
-	if o.number-w.low >= windowSize {
-		w.advance(o.number - windowSize + 1)
+	if low := o.number - w.span + margin; low > w.low {
+		w.advance(low)
 	}
-	slot := o.number & (ringSize - 1)
+	slot := o.number & (maxSpan - 1)
 	o.next, w.ring[slot] = w.ring[slot], o
 	w.occupied[slot/64] |= 1 << (slot & 63)
 	for w.held.add(o, 1); w.held.full(); {
@@ -72,7 +95,7 @@ func (w *window) add(o *op) {
 // advance releases the ops with numbers below low.
 func (w *window) advance(low int64) {
 	for w.low < low && w.held.ops > 0 {
-		slot := w.low & (ringSize - 1)
+		slot := w.low & (maxSpan - 1)
 		if ahead := w.occupied[slot/64] >> (slot & 63); ahead&1 == 0 {
 			w.low += min(int64(bits.TrailingZeros64(ahead)), 64-slot&63)
 			continue
@@ -115,8 +138,8 @@ func (w *window) addLate(o *op) {
 	restart := w.run > len(w.late)/2
 	highest := w.flushLate()
 	if restart {
-		w.advance(w.low + windowSize)
-		w.low = highest + 1
+		w.advance(w.low + maxSpan)
+		w.low, w.high = highest+1, highest
 	}
 }
 
@@ -138,5 +161,5 @@ func (w *window) flushLate() (highest int64) {
 
 func (w *window) flush() {
 	w.flushLate()
-	w.advance(w.low + windowSize)
+	w.advance(w.low + maxSpan)
 }
