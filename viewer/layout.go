@@ -78,6 +78,7 @@ func thumb(f *Frame, rows float64) (scene.Rect, bool) {
 // Draw builds the screen's scene as it is at the given time, and reports whether
 // the view is still moving.
 func (v *Viewer) Draw(now time.Time) (moving bool) {
+	v.refit()
 	if left := 1 - float64(now.Sub(v.departed))/float64(glideTime); v.gliding && left > 0 {
 		v.shown = camera.Between(v.from, v.target, 1-left*left)
 	} else {

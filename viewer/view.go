@@ -119,7 +119,7 @@ func (f *Frame) Bars(area scene.Rect, values []float64, peak float64, c scene.Co
 	l, width := f.Scene.Layer(area), area.Width()/float64(len(values))
 	for i, value := range values {
 		if x := area.X0 + float64(i)*width; value > 0 {
-			l.Fill(scene.Rect{X0: x, Y0: area.Y1 - max(area.Height()*value/peak, 1), X1: x + width, Y1: area.Y1}, c)
+			l.Fill(scene.Rect{X0: x, Y0: area.Y1 - max(area.Height()*value/peak, 1), X1: area.X0 + float64(i+1)*width, Y1: area.Y1}, c)
 		}
 	}
 }

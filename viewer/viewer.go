@@ -29,6 +29,7 @@ type Viewer struct {
 	// so that quick repeats add up.
 	shown, from, target camera.Camera
 	departed            time.Time
+	whole               camera.Axis // X when all of time is on screen
 	gliding             bool
 
 	selection *panel.Place
@@ -42,6 +43,7 @@ type Viewer struct {
 func New(view View, screen *Screen) *Viewer {
 	v := &Viewer{view: view, screen: screen}
 	v.jump(v.home())
+	v.whole = v.target.X
 	return v
 }
 
@@ -50,11 +52,22 @@ func (v *Viewer) View() View { return v.view }
 
 // Replace shows a new version of the view from the same position, or whole if it was whole.
 func (v *Viewer) Replace(view View) {
-	b, w := v.view.Bounds(), v.Window()
-	if v.view = view; !b.Tracks || w.Start <= b.Start && w.End >= b.End {
+	if v.view = view; !view.Bounds().Tracks {
+		v.selection = nil
 		v.jump(v.home())
 	}
+	v.refit()
 	v.jump(v.limits().Pan(v.target, 0, 0))
+}
+
+// refit keeps tracks that were shown whole so, when their length or their room changes.
+func (v *Viewer) refit() {
+	if l := v.limits(); l.Y.Fixed && v.whole != l.Fit().X {
+		if v.target.X == v.whole {
+			v.jump(camera.Camera{X: l.Fit().X, Y: v.target.Y})
+		}
+		v.whole = l.Fit().X
+	}
 }
 
 func (v *Viewer) home() camera.Camera {
@@ -78,6 +91,7 @@ func (v *Viewer) glide(c camera.Camera, now time.Time) {
 
 // Window returns what is on screen once the camera has come to rest, in the document's own times.
 func (v *Viewer) Window() Window {
+	v.refit()
 	plot, c, epoch := v.frame().Plot, v.target, float64(v.view.Bounds().Epoch)
 	return Window{epoch + c.X.Origin, epoch + c.X.Unit(plot.Width()), c.Y.Origin, plot.Height() / c.Y.Scale}
 }
@@ -128,7 +142,8 @@ func (v *Viewer) Reveal(place panel.Place, now time.Time) {
 		c = v.home()
 	}
 	if top := c.Y.Pixel(w.FirstRow); top < 0 || c.Y.Pixel(w.FirstRow+w.Rows) > l.Y.Pixels {
-		c.Y.Origin = max(w.FirstRow-l.Y.Pixels/3/c.Y.Scale, 0)
+		visible := l.Y.Pixels / c.Y.Scale
+		c.Y.Origin = max(min(w.FirstRow-visible/3, l.Y.Max-visible), 0)
 	}
 	// Tracks have no natural scale of time, so the place sets one.
 	if width := (w.End - w.Start) * c.X.Scale; l.Y.Fixed && (width < 12 || width > l.X.Pixels) {

@@ -156,7 +156,7 @@ func (p *painter) drawName(box scene.Rect, name string, look timeline.Look) {
 // drawFlows adds the arrows and the selection's outline, and reports whether the
 // arrows were few enough to draw.
 func (v *View) drawFlows(f *viewer.Frame) (all bool) {
-	const most = 400
+	const most = 200
 	l := f.Scene.Layer(f.Plot)
 	draw := func(flow timeline.Flow, width float64, ink scene.Color) {
 		from, hasFrom := v.rowOf[flow.From.Key]
@@ -178,7 +178,7 @@ func (v *View) drawFlows(f *viewer.Frame) (all bool) {
 		return all
 	}
 	if w, found := v.Locate(*s); found {
-		l.Outline(scene.Rect{X0: f.X(w.Start) - 2, Y0: f.Y(w.FirstRow), X1: f.X(w.End) + 2, Y1: f.Y(w.FirstRow + w.Rows)}, 2, f.Theme.Accent)
+		l.Outline(scene.Rect{X0: f.X(w.Start) - 2, Y0: f.Y(w.FirstRow), X1: f.X(w.End) + 2, Y1: f.Y(w.FirstRow + w.Rows)}, 2, f.Theme.Text)
 	}
 	selected := func(e timeline.End) bool { return int(e.Key) == s.Row && int(e.Item) == s.Item }
 	flows, _ = v.t.Flows(s.End-v.t.Resolution, s.End+v.t.Resolution, 10*most)

@@ -29,9 +29,25 @@ export async function droppedSources(transfer) {
   const lists = items.map((item) => {
     const entry = item.webkitGetAsEntry();
     const file = item.getAsFile();
-    return entry?.isDirectory ? walk(entry) : file ? [fileSource(file)] : [];
+    if (!entry?.isDirectory) return file ? [fileSource(file)] : [];
+    // Chromium refuses to read entries for a page on a disk, but gives it handles.
+    return item.getAsFileSystemHandle?.().then((handle) => walkHandle(handle, handle.name)) ?? walk(entry);
   });
   return (await Promise.all(lists)).flat();
+}
+
+/**
+ * @param {FileSystemHandle} handle
+ * @param {string} name
+ * @returns {Promise<Source[]>}
+ */
+async function walkHandle(handle, name) {
+  if (handle instanceof FileSystemFileHandle) return [{ name, contents: await handle.getFile(), inFolder: true }];
+  const found = [];
+  for await (const child of /** @type {FileSystemDirectoryHandle} */ (handle).values()) {
+    found.push(walkHandle(child, `${name}/${child.name}`));
+  }
+  return (await Promise.all(found)).flat();
 }
 
 /**

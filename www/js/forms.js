@@ -15,14 +15,27 @@ import { element } from "./dom.js";
  * @typedef {{ query: string, submit?: string, fields: Field[] }} Form
  */
 
-/** @param {Field} field */
+/**
+ * @param {Field} field
+ * @returns {HTMLInputElement | HTMLSelectElement}
+ */
 function renderInput({ key: name, input: type, value, choices = [] }) {
   if (type === "select") {
-    const select = element("select", { name });
+    const select = document.createElement("select");
+    select.name = name;
     select.append(...choices.map((choice) => new Option(choice, choice, false, choice === value)));
     return select;
   }
-  return element("input", { name, type, step: "any", value, checked: value === "1", spellcheck: false, autocomplete: "off" });
+  const input = element("input", {
+    name,
+    type,
+    step: "any",
+    value,
+    checked: value === "1",
+    spellcheck: false,
+    autocomplete: "off",
+  });
+  return input;
 }
 
 /**

@@ -19,3 +19,8 @@ declare const BUILD: {
   assets: Record<string, string>;
   samples: { file: string; title: string; hint: string }[];
 };
+
+/** Only Chromium has this. */
+interface DataTransferItem {
+  getAsFileSystemHandle?(): Promise<FileSystemHandle>;
+}

@@ -37,7 +37,7 @@ async function read(go, contents, output, progress) {
  */
 export function serveSources(go, sources, requests, progress) {
   const sizes = sources.map(({ contents }) => (contents instanceof Blob ? contents.size : 1));
-  const total = sizes.reduce((sum, size) => sum + size, 1);
+  const total = sizes.reduce((sum, size) => sum + size, 0) || 1;
   const shares = sizes.map(() => 0);
   let done = 0;
   requests.onmessage = ({ data: index, ports }) => {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -86,6 +87,8 @@ func (s *surveyor) checkArch() {
 		s.notice(missing, "link", "The program uses %s that %s does not list; they cost no time.", arch.Network.File)
 	case arch.File == "":
 		s.state("There is no architecture file: times assume the built-in preset, with %v.", arch.Mesh)
+	case arch.NetworkPath != "":
+		s.state("Add %s, which the architecture names: until then times assume %v.", path.Base(arch.NetworkPath), arch.Mesh)
 	default:
 		s.state("There is no network file: times assume %v.", arch.Mesh)
 	}
