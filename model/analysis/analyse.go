@@ -114,7 +114,13 @@ func spansAround(trace *pipeline.Trace, from, to int64) []rowSpan {
 func (r *Result) isRange() bool { return r.options.From < r.options.To }
 
 // cycles returns the length of what was analysed.
-func (l *ledger) cycles() int64 { return max(min(l.to, l.trace.End)-l.from, 0) }
+func (l *ledger) cycles() int64 {
+	end := min(l.to, l.trace.End)
+	if end == l.trace.End && l.trace.Clock().Period > 0 {
+		end = l.lastDone // as in the summary: stores that drain afterwards are no part of the run
+	}
+	return max(end-l.from, 0)
+}
 
 // Options returns the options in force, with the width that was found. Ranges
 // that are analysed with those of the whole trace have shares that compare with its.

@@ -3,6 +3,7 @@ package analysis
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -48,6 +49,11 @@ func TestPlantedCausesHeadTheTable(t *testing.T) {
 	}
 }
 
+func TestALongWaitAfterAFlushIsTheFrontEnds(t *testing.T) {
+	trace := short("I,0,0,0|L,0,0,1000: beq|S,0,0,F|I,1,1,0|C,1|R,0,0,0|R,1,0,1|C,100|I,2,2,0|L,2,0,2000: add|S,2,0,F|C,1|R,2,1,0")
+	expect(t, dump(analysed(trace, Options{}).Panels()...), "add / 93 cycles waiting to be fetched", "beq / 7 cycles recovering from flushes")
+}
+
 func TestEditedRolesMoveTheBlame(t *testing.T) {
 	trace := run(loop(10, func(round int, body []step) { body[0].execute = int64(round) }))
 	values := map[string]string{}
@@ -76,7 +82,7 @@ func TestGuessedRoles(t *testing.T) {
 				log, want = log+"|S,0,0,"+name+"|C,1", append(want, FrontEnd+Role(role))
 			}
 		}
-		if got := guessShape(short(log+"|R,0,0,0"), nil).roles; fmt.Sprint(got) != fmt.Sprint(want) {
+		if got := guessShape(short(log+"|R,0,0,0"), nil).roles; !slices.Equal(got, want) {
 			t.Errorf("%s: got %v", stages, got)
 		}
 	}
@@ -88,6 +94,7 @@ func TestRealTraces(t *testing.T) {
 			"Ops fetched|4,041", "Retired|3,626", "Flushed|374", "Unfinished|41", "Cycles|4,542", "IPC|0.798", "Flushes|33",
 			"Instruction|0x21dc bne", "Retiring|39.9%",
 		},
+		"gem5-x86-window.txt.gz":      {"Retired|734", "Flushed|1,853", "Cycles|6,098", "Instruction|0x41570c MOV_R_M : ld", "Mispredicted|36"},
 		"bluespec-stuck-core.log.gz":  {"Nothing retires in the last 9,788 cycles", "Retired|42"},
 		"bluespec-torn-lines.log.gz":  {"Retired|393"},
 		"pycircuit-fastfwd.konata.gz": {"on thread", "Retired|4,928"},

@@ -36,7 +36,7 @@ func (c *comparer) totals() panel.Block {
 
 	switch lag, matched := c.last.Lag, "Over the "+panel.Count(c.matched, "op")+" that both retire, B "; {
 	case c.matched == 0:
-		table.Text = "The runs retire no instructions in common, so they cannot be aligned."
+		table.Text = "The runs share no sequence of instructions, so they cannot be aligned."
 	case lag > 0:
 		table.Text = matched + "takes " + panel.Count(lag, "cycle") + " more than A."
 	case lag < 0:

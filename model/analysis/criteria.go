@@ -47,11 +47,7 @@ func (c Criteria) Form(names *pipeline.Names) *panel.Form {
 		form.Fields = append(form.Fields, choice(threadKey, "Thread", c.Thread, names.Threads))
 	}
 	for _, fate := range fates {
-		field := panel.Field{Key: fate.String(), Label: "Show " + fate.String() + " ops", Input: panel.InputSwitch, Value: "1"}
-		if c.Hide[fate] {
-			field.Value = "0"
-		}
-		form.Fields = append(form.Fields, field)
+		form.Fields = append(form.Fields, panel.Switch(fate.String(), "Show "+fate.String()+" ops", !c.Hide[fate]))
 	}
 	return form
 }

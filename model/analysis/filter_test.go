@@ -108,6 +108,22 @@ func TestFilterEqualsBruteForce(t *testing.T) {
 	})
 }
 
+func TestFilterCopiesRealTraces(t *testing.T) {
+	for _, name := range []string{"rsd-dhrystone.log.gz", "gem5-riscv-compiler-test.out.gz", "gem5-riscv-deps-extension.out"} {
+		trace, stored := realTrace(t, name), &model.Memory{}
+		must(Filter(trace, Criteria{}, stored, nil))
+		copied, same := parsetest.Trace(stored), func(row int) int { return row }
+		if !reflect.DeepEqual(copied.Names, trace.Names) {
+			t.Errorf("%s: the names differ", name)
+		}
+		for row := range trace.Rows() {
+			if got, want := essence(copied, row, same), essence(trace, row, same); got != want {
+				t.Fatalf("%s, row %d:\n%s\nwant\n%s", name, row, got, want)
+			}
+		}
+	}
+}
+
 func TestFilterCopiesTextThatSealsItsChunk(t *testing.T) {
 	filler := strings.Repeat("|L,0,1,"+strings.Repeat("x", 1<<19), 18)
 	trace, stored := short("I,0,0,0|S,0,0,F"+filler+"|C,2|S,0,0,X|L,0,2,late|C,1|R,0,0,0"), &model.Memory{}

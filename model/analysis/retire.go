@@ -12,6 +12,9 @@ import (
 	"stagelight/model/pipeline"
 )
 
+// longestRedirect is how many cycles after a flush a core may take to fetch again.
+const longestRedirect = 8
+
 // A category is a part of the top-down breakdown.
 type category int
 
@@ -42,6 +45,7 @@ type thread struct {
 	flushing bool  // ops have been flushed since
 	flushRow int   // the first of them
 	flushLen int64
+	flushEnd int64 // the cycle in which the last of them went
 }
 
 // A ledger accounts for the cycles [from, to), taking ops in the order of their rows.
@@ -52,6 +56,7 @@ type ledger struct {
 	sites    *siteTable
 	threads  []thread
 	nextRow  int
+	lastDone int64
 	credited []int32 // by kind: the last row, plus one, that was allowed its usual length
 
 	ops       [3]int64 // by fate
@@ -68,7 +73,7 @@ type ledger struct {
 func wholeLedger(trace *pipeline.Trace, roles map[int32]Role) *ledger {
 	return &ledger{
 		trace: trace, shape: guessShape(trace, roles), sites: newSiteTable(trace),
-		from: trace.Start, to: max(trace.End, trace.Start+1),
+		from: trace.Start, to: max(trace.End, trace.Start+1), lastDone: trace.Start,
 		threads: make([]thread, len(trace.Threads)), credited: make([]int32, len(trace.Kinds)),
 		losses: make([]loss, len(trace.Kinds)-int(refilling)),
 	}
@@ -81,7 +86,7 @@ func (l *ledger) add(op *pipeline.Op) {
 	if op.Row != l.nextRow {
 		clear(l.threads) // what went on in the rows skipped is not known
 	}
-	l.nextRow = op.Row + 1
+	l.nextRow, l.lastDone = op.Row+1, max(l.lastDone, op.Done)
 	s, t, cycle := l.sites.of(op), &l.threads[op.Thread], finishCycle(l.trace, op.Done)
 	if op.Fate == pipeline.Unfinished {
 		cycle = max(min(op.Born, l.trace.End-1), l.trace.Start)
@@ -112,9 +117,9 @@ func (l *ledger) add(op *pipeline.Op) {
 func (l *ledger) flush(op *pipeline.Op, t *thread, cycle int64) {
 	starts := !t.flushing
 	if starts {
-		t.flushing, t.flushRow, t.flushLen = true, op.Row, 0
+		t.flushing, t.flushRow, t.flushLen, t.flushEnd = true, op.Row, 0, cycle
 	}
-	if !l.covers(cycle) {
+	if t.flushEnd = max(t.flushEnd, cycle); !l.covers(cycle) {
 		return
 	}
 	t.flushLen++
@@ -198,11 +203,12 @@ func (l *ledger) blame(op *pipeline.Op, s *site, t *thread, cycle int64) {
 			lose(reason(stage.Kind), extra, i)
 		}
 	}
-	if t.flushing {
-		lose(refilling, cycle-t.cycle, panel.WholeRow)
-	} else {
-		lose(fetchedLate, cycle-t.cycle, panel.WholeRow)
+	late := cycle - t.cycle
+	if t.flushing { // long after the flush, what keeps an op from being fetched is a cache miss
+		late = min(max(op.Born-max(t.flushEnd, t.cycle)-longestRedirect, 0), late)
 	}
+	lose(fetchedLate, late, panel.WholeRow)
+	lose(refilling, cycle-t.cycle, panel.WholeRow)
 	if idle > 0 && l.gaps.admits(idle) {
 		l.gaps.insert(notable{idle, start, panel.Place{Row: op.Row, Item: chiefItem}, op.ID, chief.reason, string(l.sites.label)})
 	}

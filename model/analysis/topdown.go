@@ -17,7 +17,7 @@ var categoryNames = [categories]string{"Retiring", "Squashed", "Front end", "Bac
 const method = "Each cycle has as many slots as ops can retire in it. A slot that retires an op is Retiring. " +
 	"An empty one is blamed on the next op to retire: on the stages in which that op took longer than usual, the latest first, " +
 	"and so on the Front end or the Back end. What remains, it lost before it was fetched: " +
-	"that is Front end too, but Squashed after a flush, as is a wait in rename then. Each thread has its own slots, up to its last retirement."
+	"that is Front end too. After a flush, the time to fetch again and any wait in rename are Squashed. Each thread has its own slots, up to its last retirement."
 
 // A part is one category's share of the slots.
 type part struct {

@@ -3,6 +3,7 @@ package analysis
 import (
 	"bytes"
 	"compress/gzip"
+	"flag"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -15,8 +16,12 @@ import (
 	"stagelight/model/panel"
 	"stagelight/model/pipeline"
 	"stagelight/parse/kanata"
+	"stagelight/parse/o3pipeview"
 	"stagelight/parse/parsetest"
 )
+
+// Property tests repeat exactly, unless -rapid.seed gives another seed.
+var _ = flag.Set("rapid.seed", "1")
 
 func read(r io.Reader) *pipeline.Trace {
 	stored := &model.Memory{}
@@ -31,7 +36,12 @@ func realTrace(t *testing.T, name string) *pipeline.Trace {
 	if strings.HasSuffix(name, ".gz") {
 		r = must(gzip.NewReader(r))
 	}
-	return read(r)
+	if !strings.HasPrefix(name, "gem5") {
+		return read(r)
+	}
+	stored := &model.Memory{}
+	o3pipeview.Read(name, r, stored, &model.Report{}, o3pipeview.Options{})
+	return parsetest.Trace(stored)
 }
 
 func must[T any](value T, err error) T {

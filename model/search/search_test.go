@@ -2,6 +2,7 @@ package search_test
 
 import (
 	"errors"
+	"flag"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -13,6 +14,9 @@ import (
 
 	"stagelight/model/search"
 )
+
+// Property tests repeat exactly, unless -rapid.seed gives another seed.
+var _ = flag.Set("rapid.seed", "1")
 
 func pattern(t *rapid.T, depth int) string {
 	atoms := []string{"a", "b", "ab", "ba1", "é", "A", " ", `\n`, ".", `\d`, `\w`, "[^a]", `\pL`, "^", "$", `\A`, `\z`, `\b`, `\B`, "\ufffd", ""}
