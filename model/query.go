@@ -7,6 +7,8 @@ type Query struct {
 	Name   string            `json:"name"`
 	Values map[string]string `json:"values"` // a form's fields, for one
 	Place  *panel.Place      `json:"place"`  // the selection, if any
+	// Other is a second document, lent for a comparison.
+	Other *Stream `json:"-"`
 }
 
 // An Answer says what the page should show. All of it is optional.
@@ -14,6 +16,7 @@ type Answer struct {
 	Panels []panel.Panel `json:"panels,omitempty"` // each replaces the one of its title
 	Place  *panel.Place  `json:"place,omitzero"`   // to select
 	Text   string        `json:"text,omitempty"`
+	View   Kind          `json:"view,omitempty"` // to switch to
 	Count  int           `json:"count"`
 	Marks  []float64     `json:"marks,omitempty"` // times to mark on the overview
 	// Revised says that the summary, the panels and the report have changed.

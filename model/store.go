@@ -41,6 +41,12 @@ type Record struct {
 	Data []byte
 }
 
+// A Stream is all that a [Sink] received of one kind.
+type Stream struct {
+	Records [][]byte
+	Blobs   Blobs
+}
+
 // Memory is a [Sink] that keeps everything in this process.
 type Memory struct {
 	Records []Record

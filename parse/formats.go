@@ -4,7 +4,10 @@ import (
 	"io"
 
 	"stagelight/model"
+	"stagelight/model/analysis/workbench"
+	"stagelight/model/pipeline"
 	"stagelight/parse/kanata"
+	"stagelight/parse/o3pipeview"
 )
 
 // A role is what a file is to a document.
@@ -40,8 +43,11 @@ type reader interface {
 
 var formats = []format{
 	{"pim", "PIM programs", sniffPIM, startPIM},
-	{"kanata", "Kanata logs", byContent(kanata.Sniff), stream(func(name string, r io.Reader, j job) model.Document {
+	{"kanata", "Kanata logs", byContent(kanata.Sniff), cpuTrace(func(name string, r io.Reader, j job) *pipeline.Totals {
 		return kanata.Read(name, r, j.sink, j.report)
+	})},
+	{"o3pipeview", "gem5 O3PipeView traces", byContent(o3pipeview.Sniff), cpuTrace(func(name string, r io.Reader, j job) *pipeline.Totals {
+		return o3pipeview.Read(name, r, j.sink, j.report, o3pipeview.Options{TicksPerCycle: j.TicksPerCycle})
 	})},
 }
 
@@ -54,19 +60,21 @@ func byContent(sniff func(head []byte) bool) func(string, []byte) role {
 	}
 }
 
-// stream makes the reader of a format whose documents are one file each.
-func stream(read func(name string, r io.Reader, j job) model.Document) func(job) reader {
+// cpuTrace makes the reader of a format whose documents are one file of ops each.
+func cpuTrace(read func(name string, r io.Reader, j job) *pipeline.Totals) func(job) reader {
 	return func(j job) reader { return &streamReader{job: j, read: read} }
 }
 
 type streamReader struct {
 	job
-	read     func(name string, r io.Reader, j job) model.Document
+	read     func(name string, r io.Reader, j job) *pipeline.Totals
 	document model.Document
 }
 
 func (s *streamReader) add(name string, r io.Reader) error {
-	s.document = s.read(name, r, s.job)
+	s.document = workbench.Read(s.sink, func(sink model.Sink) *pipeline.Totals {
+		return s.read(name, r, job{s.Options, sink, s.report})
+	})
 	return nil
 }
 

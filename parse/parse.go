@@ -37,7 +37,8 @@ func (f File) read(read func(io.Reader) error) error {
 
 // Options change how documents are read. Each format heeds its own.
 type Options struct {
-	ZeroWidths bool
+	ZeroWidths    bool
+	TicksPerCycle int64 // 0 infers them
 	// Follow returns a file that another one names. It is nil where paths cannot be opened.
 	Follow func(path string) File
 }

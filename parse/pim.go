@@ -61,7 +61,7 @@ func (p *pimReader) follow(file File) error {
 func (r *Result) Attach(files []File, sink model.Sink) (model.Answer, error) {
 	document, ok := r.Document.(*explain.Document)
 	if !ok {
-		return model.Answer{}, ErrOnlyCompanions
+		return model.Answer{}, fmt.Errorf("%s: %w", files[0].Name, ErrOnlyCompanions)
 	}
 	var p pimReader
 	var failures []error

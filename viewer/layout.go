@@ -91,8 +91,8 @@ func (v *Viewer) Draw(now time.Time) (moving bool) {
 	back.Fill(scene.Rect{X1: all.X1, Y1: f.Plot.Y0}, f.Theme.Pane)
 	back.Fill(f.Labels, f.Theme.Pane)
 	back.Fill(f.Plot, f.Theme.Background)
-	if bounds.Unit != "" {
-		drawRuler(f, bounds)
+	if !bounds.OwnRuler {
+		f.DrawRuler(bounds)
 	}
 	v.view.Draw(f)
 	v.drawOverview(f, bounds)

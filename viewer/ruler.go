@@ -20,8 +20,8 @@ func RoundStep(least float64) int64 {
 	return 1e18
 }
 
-// drawRuler adds round numbers of the document's own clock, with a grid line under each.
-func drawRuler(f *Frame, b Bounds) {
+// DrawRuler adds round numbers of the document's own clock, with a grid line under each.
+func (f *Frame) DrawRuler(b Bounds) {
 	ruler, grid := f.Scene.Layer(scene.Rect{Y0: f.Ruler.Y0, X1: f.Ruler.X1, Y1: f.Ruler.Y1}), f.Scene.Layer(f.Plot)
 	font, y := ruler.Font(SmallText), (f.Ruler.Y0+f.Ruler.Y1)/2-0.5
 	ruler.Text(Padding, f.Ruler.X0-Padding-2, y, scene.Right, font, f.Theme.Dim, b.Unit)

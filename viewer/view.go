@@ -33,6 +33,12 @@ type Describer interface {
 	Details(f *Frame, place panel.Place) panel.Panel
 }
 
+// A Colored is a [View] whose colours the user can choose.
+type Colored interface {
+	// Colors returns a field for each key of [Settings.Colors] that the view uses.
+	Colors(f *Frame) []panel.Field
+}
+
 // A Folder is a [View] with rows that a click collapses.
 type Folder interface {
 	// Fold acts on a click at a height, and reports whether that is such a row.
@@ -53,11 +59,12 @@ type Bounds struct {
 	Epoch      int64
 	Start, End float64
 	Rows       float64
-	Unit       string // the ruler's caption; empty if X is not time, and the view fills the ruler itself
+	Unit       string // the ruler's caption; empty if X is not time
 
 	UnitWidth, RowHeight float64 // pixels at 100%
 	LabelShare           float64 // of [Settings.LabelWidth]
 	BandHeight           float64 // of the view's own strip under the ruler
+	OwnRuler             bool    // the view draws the ruler itself
 	Tracks               bool    // rows keep their height, and the view opens on all of time
 }
 

@@ -29,6 +29,7 @@ type Viewer struct {
 	// so that quick repeats add up.
 	shown, from, target camera.Camera
 	departed            time.Time
+	rowHeight           float64     // at 100%
 	whole               camera.Axis // X when all of time is on screen
 	gliding             bool
 
@@ -43,7 +44,7 @@ type Viewer struct {
 func New(view View, screen *Screen) *Viewer {
 	v := &Viewer{view: view, screen: screen}
 	v.jump(v.home())
-	v.whole = v.target.X
+	v.whole, v.rowHeight = v.target.X, v.target.Y.Scale
 	return v
 }
 
@@ -53,16 +54,50 @@ func (v *Viewer) View() View { return v.view }
 // Replace shows a new version of the view from the same position, or whole if it was whole.
 func (v *Viewer) Replace(view View) {
 	if v.view = view; !view.Bounds().Tracks {
-		v.selection = nil
 		v.jump(v.home())
+		v.rowHeight = v.target.Y.Scale
 	}
 	v.refit()
 	v.jump(v.limits().Pan(v.target, 0, 0))
 }
 
-// refit keeps tracks that were shown whole so, when their length or their room changes.
+// Follow takes over from another viewer of the same document: its marks, and its
+// selection or, if both have a diagonal, its position.
+func (v *Viewer) Follow(other *Viewer, now time.Time) {
+	v.selection, v.marks = other.selection, other.marks
+	own, ok := v.view.(Diagonal)
+	if start, has := other.rowStart(other.target.Y.Origin); ok && has {
+		v.refit()
+		shift := float64(other.view.Bounds().Epoch - v.view.Bounds().Epoch)
+		c := other.target
+		c.X.Origin, c.Y.Origin = c.X.Origin+shift, float64(own.RowAt(start+shift))
+		v.jump(c)
+		if first, _ := v.rowStart(c.Y.Origin); first > c.X.Unit(v.limits().X.Pixels/2) {
+			v.jump(v.atRow(c.Y.Origin))
+		}
+	}
+	if v.selection != nil {
+		v.Reveal(*v.selection, now)
+	}
+}
+
+// Colors returns the colours that the user can choose for the view.
+func (v *Viewer) Colors() []panel.Field {
+	if colored, ok := v.view.(Colored); ok {
+		return colored.Colors(v.frame())
+	}
+	return nil
+}
+
+// refit follows changes that the camera did not make. Rows keep their zoom when
+// their natural height changes, and tracks that were shown whole stay so.
 func (v *Viewer) refit() {
-	if l := v.limits(); l.Y.Fixed && v.whole != l.Fit().X {
+	l := v.limits()
+	if l.Y.Natural != v.rowHeight {
+		v.jump(camera.Camera{X: v.target.X, Y: camera.NewAxis(v.target.Y.Origin, v.target.Y.Scale*l.Y.Natural/v.rowHeight)})
+		v.rowHeight = l.Y.Natural
+	}
+	if l.Y.Fixed && v.whole != l.Fit().X {
 		if v.target.X == v.whole {
 			v.jump(camera.Camera{X: l.Fit().X, Y: v.target.Y})
 		}

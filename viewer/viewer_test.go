@@ -29,7 +29,7 @@ type bench struct {
 
 func show(trace *pipeline.Trace) bench {
 	screen := &viewer.Screen{Width: 1300, Height: 790, Scale: 1, Settings: viewer.Settings{LabelWidth: left, ReducedMotion: true}}
-	return bench{viewer.New(pipeview.New(trace), screen), screen}
+	return bench{viewer.New(pipeview.New(trace, &screen.Settings), screen), screen}
 }
 
 func showLog(short string) bench {

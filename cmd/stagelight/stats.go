@@ -36,11 +36,15 @@ Exit status: 0 done, 1 the input deadlocks, 2 bad usage or unreadable input.`,
 	}
 	cmd.Flags().BoolVar(&s.asJSON, "json", false, "print the summary alone, as JSON")
 	cmd.Flags().BoolVar(&s.options.ZeroWidths, "zero-widths", false, "PIM: take widths as 0 until a core's first setbw, as pimsim-nn does")
+	cmd.Flags().Int64Var(&s.options.TicksPerCycle, "ticks-per-cycle", 0, "gem5: take `N` ticks for a cycle instead of inferring them")
 	cmd.Flags().StringVarP(&s.output, "output", "o", "", "write to `FILE` instead of standard output")
 	return cmd
 }
 
 func (s *stats) run(cmd *cobra.Command, paths []string) error {
+	if s.options.TicksPerCycle < 0 {
+		return errors.New("--ticks-per-cycle must be positive")
+	}
 	if len(paths) > 1 && slices.Contains(paths, "-") {
 		return errors.New("standard input (-) must be the only path")
 	}
@@ -64,7 +68,11 @@ func (s *stats) run(cmd *cobra.Command, paths []string) error {
 }
 
 func (s *stats) print(w, stderr io.Writer, name string, files []parse.File) error {
-	result, err := parse.Load(files, s.options, model.Discard)
+	sink := model.Discard
+	if !s.asJSON {
+		sink = &model.Memory{} // for the analyses to read
+	}
+	result, err := parse.Load(files, s.options, sink)
 	if err != nil {
 		return err
 	}
@@ -73,6 +81,9 @@ func (s *stats) print(w, stderr io.Writer, name string, files []parse.File) erro
 		s.stuck = true
 	}
 	if !s.asJSON {
+		if err := fillPanels(result.Document); err != nil {
+			return err
+		}
 		return printPanels(w, name+" ("+result.Format+")", result.Panels())
 	}
 	text, err := model.JSON(result.Summary(), jsontext.WithIndent("  "))
@@ -80,4 +91,16 @@ func (s *stats) print(w, stderr io.Writer, name string, files []parse.File) erro
 		_, err = fmt.Fprintf(w, "%s\n", text)
 	}
 	return err
+}
+
+// fillPanels asks for the panels that the page would fill only when they are looked at.
+func fillPanels(document model.Document) error {
+	for i := range document.Panels() {
+		if name := document.Panels()[i].Query; name != "" {
+			if _, err := document.(model.Responder).Answer(model.Query{Name: name}, model.Discard, func(float64) error { return nil }); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

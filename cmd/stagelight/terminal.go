@@ -43,7 +43,7 @@ func printReport(w io.Writer, report *model.Report) {
 }
 
 func printPanels(w io.Writer, title string, panels []panel.Panel) error {
-	const mostRows = 100
+	const mostRows = 25
 	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	line := func(cells ...string) {
 		for i, cell := range cells {
@@ -53,13 +53,11 @@ func printPanels(w io.Writer, title string, panels []panel.Panel) error {
 	}
 	fmt.Fprintln(out, printable(title))
 	for _, p := range panels {
-		if p.Title != "Summary" {
+		p.Blocks = slices.DeleteFunc(p.Blocks, func(b panel.Block) bool { return b.Form != nil || b.Grid != nil })
+		if p.Title != "Summary" && len(p.Blocks) > 0 {
 			fmt.Fprintf(out, "\n== %s\n", printable(p.Title))
 		}
 		for _, block := range p.Blocks {
-			if block.Kind == panel.KindForm || block.Kind == panel.KindGrid {
-				continue
-			}
 			if block.Title != "" {
 				fmt.Fprintf(out, "\n%s\n", printable(block.Title))
 			}

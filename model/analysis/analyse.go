@@ -130,7 +130,10 @@ func (r *Result) Options() Options {
 	return options
 }
 
-// Panels returns "Hot spots", "Stages", "Top-down" and "Counts" or, for a range, "Range".
+// Titles are those of the panels of a whole trace.
+var Titles = []string{"Hot spots", "Stages", "Top-down", "Counts"}
+
+// Panels returns the panels with [Titles] or, for a range, "Range".
 func (r *Result) Panels() []panel.Panel {
 	if r.isRange() {
 		return []panel.Panel{r.rangePanel()}

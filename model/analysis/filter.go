@@ -74,6 +74,7 @@ func (c *copier) copy(op *pipeline.Op) {
 	b, row, started := c.builder, len(c.sources), 0
 	c.sources = append(c.sources, int32(op.Row))
 	out := b.Add(op.ID, op.SimID, op.Thread, op.Born)
+	out.Line = op.Line
 	for piece := range c.texts.Pieces(op.Row) {
 		if piece.Kind == pipeline.Note && piece.Stage >= started {
 			c.copyStages(out, op, op.Stages[started:piece.Stage+1])

@@ -16,6 +16,7 @@ const (
 	InputText   Input = "text"
 	InputNumber Input = "number"
 	InputSwitch Input = "checkbox" // its value is "1" or "0"
+	InputColor  Input = "color"    // #rrggbb
 	InputChoice Input = "select"
 )
 

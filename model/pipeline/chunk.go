@@ -14,7 +14,7 @@ import (
 type encoder struct {
 	extents, geometry wire.Writer
 	rows, stages      int
-	before            struct{ id, simID, retireID, born, start int64 }
+	before            struct{ id, simID, retireID, born, start, line int64 }
 }
 
 const countsSize = 8
@@ -91,6 +91,7 @@ func (c *encoder) addGeometry(op *Op) {
 			w.Uint(n)
 		}
 	}
+	w.Int(op.Line - before.line)
 	w.Int(op.Born - before.born)
 	w.Uint(uint64(op.Done - op.Born))
 	w = encodeStages(w, op.Stages, op.Born)
@@ -102,7 +103,7 @@ func (c *encoder) addGeometry(op *Op) {
 		w.Int(dep.At - op.Born)
 	}
 	c.geometry = w
-	before.id, before.simID, before.retireID, before.born = op.ID, op.SimID, op.RetireID, op.Born
+	before.id, before.simID, before.retireID, before.born, before.line = op.ID, op.SimID, op.RetireID, op.Born, op.Line
 }
 
 func encodeStages(w wire.Writer, stages []Stage, before int64) wire.Writer {
@@ -136,6 +137,7 @@ func decodeOps(r wire.Reader, first int, kinds []Kind) []Op {
 		op.SimID = before.SimID + r.Int()
 		op.RetireID = before.RetireID + r.Int()
 		flags, n := r.Len(), r.Len()
+		op.Line = before.Line + r.Int()
 		op.Born = before.Born + r.Int()
 		op.Done = op.Born + int64(r.Uint())
 		op.Thread, op.Fate = int32(flags>>2), Fate(flags&3)

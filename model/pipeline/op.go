@@ -69,6 +69,7 @@ type Op struct {
 	Stages              []Stage // in the order in which they were started
 	Deps                []Dependency
 	Row                 int
+	Line                int64 // of the log, where the op is created
 	Thread              int32 // index into [Names.Threads]
 	Fate                Fate
 

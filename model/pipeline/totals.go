@@ -116,6 +116,7 @@ func (t *Totals) Panels() []panel.Panel {
 		"Cycles", cycles,
 		"IPC", ipc,
 		"Threads", cmp.Or(strings.Join(threads, ", "), "–"),
+		"Lanes", panel.Int(len(t.Lanes)),
 		"Dependencies", panel.Int(s.Dependencies),
 	)
 	if t.Clock.Period > 0 {

@@ -2,6 +2,7 @@ package search
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"stagelight/model"
@@ -43,7 +44,7 @@ func (f *Finder) Answer(corpus Corpus, q model.Query, progress model.Progress) (
 		answer.Marks = marks(corpus, hits)
 	case "next", "previous", "search-form":
 	default:
-		return answer, errors.ErrUnsupported
+		return answer, fmt.Errorf("%s: %w for this kind of document", q.Name, errors.ErrUnsupported)
 	}
 	at := 0
 	if answer.Count = len(f.hits); answer.Count > 0 {

@@ -67,6 +67,7 @@ func (p *parser) mayCreate(id int64) bool {
 
 func (p *parser) create(id, simID int64, thread int32) {
 	op := p.trace.Add(id, simID, thread, p.clock)
+	op.Line = p.line
 	p.ops.add(op)
 	p.waits.resolve(p.trace, id, op.Row)
 }

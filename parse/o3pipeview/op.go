@@ -47,8 +47,9 @@ type op struct {
 	scarab      bool
 	lent, spare bool // see [pool]
 
-	next *op // in a slot of the window
-	size int // the bytes that it is charged for there
+	next *op   // in a slot of the window
+	line int64 // of its heading
+	size int   // the bytes that it is charged for there
 
 	facts     *facts // nil unless there is more to them than producers
 	producers []int64
@@ -73,7 +74,7 @@ func (p *parser) newOp(h *heading) *op {
 	o := p.pool.get(h.number, p.window.span)
 	o.number, o.microPC, o.ticks[fetch], o.store = h.number, h.microPC, h.tick, 0
 	o.reached, o.logged, o.fate, o.scarab, o.thread = 1<<fetch, 1<<fetch, pipeline.Unfinished, false, noThread
-	o.producers = o.producers[:0]
+	o.producers, o.line = o.producers[:0], p.line
 	o.setLabel(h)
 	if p.ledger.count > 0 {
 		o.facts = p.ledger.claim(h.number)

@@ -66,6 +66,7 @@ func (w *rowWriter) write(o *op) {
 		w.switchThread(thread)
 	}
 	row := w.trace.Add(o.number, o.ticks[fetch], w.threadIndex, o.fate)
+	row.Line = o.line
 	w.trace.Write(pipeline.Label, o.text[:o.labelEnd])
 	if o.labelEnd < len(o.text) {
 		w.scratch = append(append(append(w.scratch[:0], "Op class: "...), o.text[o.labelEnd+1:]...), '\n')

@@ -42,6 +42,12 @@ func (v *View) facts(op *pipeline.Op) panel.Block {
 	if op.Fate == pipeline.Retired {
 		facts.Add("Retire id", strconv.FormatInt(op.RetireID, 10))
 	}
+	if clock := v.trace.Clock(); clock.Period > 0 {
+		facts.Add("First tick", panel.Int(clock.Tick(e.Start)))
+	}
+	if op.Line > 0 {
+		facts.Add("Line in the log", panel.Int(op.Line))
+	}
 	return facts
 }
 
@@ -53,8 +59,9 @@ func (v *View) stageName(s pipeline.Stage) string {
 	return name
 }
 
-func (v *View) swatch(f *viewer.Frame, s pipeline.Stage) string {
-	return v.palette.of(f.Theme, v.trace.Kinds, s.Kind, pipeline.Retired).head.CSS()
+func (v *View) swatch(f *viewer.Frame, op *pipeline.Op, s pipeline.Stage) string {
+	v.palette.prepare(f, v.palette.tint)
+	return v.palette.fill(s.Kind, op.Thread).CSS()
 }
 
 // Tooltip implements [viewer.View].
@@ -73,7 +80,7 @@ func (v *View) Tooltip(f *viewer.Frame, place panel.Place, x, _ float64) panel.P
 	for _, i := range stages[:min(len(stages), mostTooltipRows)] {
 		s := op.Stages[i]
 		row := facts.Add(v.stageName(s), span(s.Start, v.trace.StageEnd(op, s), op.Running(s)))
-		row.Swatch, row.Note = v.swatch(f, s), panel.Shorten(strings.TrimSpace(text.Notes[i]), mostTooltipText)
+		row.Swatch, row.Note = v.swatch(f, op, s), panel.Shorten(strings.TrimSpace(text.Notes[i]), mostTooltipText)
 	}
 	tip.Blocks = append(tip.Blocks, facts)
 	return tip
@@ -87,7 +94,7 @@ func (v *View) Details(f *viewer.Frame, place panel.Place) panel.Panel {
 		details.Blocks = append(details.Blocks, panel.Code("Label", panel.Shorten(label, mostText)))
 	}
 	producers, consumers := v.dependencies(op)
-	for _, table := range [...]panel.Block{v.stageTable(f, op, text, place.Item), producers, consumers} {
+	for _, table := range [...]panel.Block{v.stageTable(f, op, text, place.Item), v.chainOf(op.Row).Block, producers, consumers} {
 		if len(table.Rows) > 0 {
 			details.Blocks = append(details.Blocks, table)
 		}
@@ -113,7 +120,7 @@ func (v *View) stageTable(f *viewer.Frame, op *pipeline.Op, text pipeline.Text, 
 			length += ", open"
 		}
 		row := table.Add(v.stageName(s), panel.Int(s.Start), length)
-		row.Swatch, row.Note = v.swatch(f, s), panel.Shorten(strings.TrimSpace(text.Notes[i]), mostText/mostRows)
+		row.Swatch, row.Note = v.swatch(f, op, s), panel.Shorten(strings.TrimSpace(text.Notes[i]), mostText/mostRows)
 		row.Place = &panel.Place{Row: op.Row, Item: i}
 	}
 	return table

@@ -1,11 +1,13 @@
 package pipeview
 
 import (
+	"cmp"
 	"math"
 
 	"stagelight/model/panel"
 	"stagelight/model/pipeline"
 	"stagelight/viewer"
+	"stagelight/viewer/camera"
 	"stagelight/viewer/scene"
 )
 
@@ -14,8 +16,20 @@ import (
 // long trace, so the label pane, which has no labels to show, plots the longest op
 // of each line on a scale of its own.
 
+// A bandsKey is all that bands depend on.
+type bandsKey struct {
+	axis           camera.Axis
+	pixels         float64
+	rows, revision int
+}
+
 // fold sums the visible rows into bands a device pixel high, or one row if that is more.
 func (v *View) fold(f *viewer.Frame) []pipeline.Bin {
+	key := bandsKey{f.Camera.Y, f.Plot.Height() * f.Scene.Scale, v.trace.Rows(), v.trace.Revision()}
+	if key == v.bandsKey {
+		return v.bands
+	}
+	v.bandsKey = key
 	first, last := f.VisibleRows(v.trace.Rows())
 	perPixel := 1 / (f.Camera.Y.Scale * f.Scene.Scale)
 	v.bands = v.bands[:0]
@@ -54,10 +68,10 @@ func (v *View) drawBands(f *viewer.Frame, bands []pipeline.Bin) {
 	for i := range bands {
 		band := &bands[i]
 		x0, x1 := f.X(v.time(band.Start)), f.X(v.time(band.End))
-		if band.Running {
+		if band.Running && v.palette.tint.A == 0 {
 			l.Fill(bandRect(f, band, x1, f.X(v.time(v.trace.End))), running)
 		}
-		l.Fill(bandRect(f, band, x0, max(x1, x0+thinnest)), bandColor(f, band))
+		l.Fill(bandRect(f, band, x0, max(x1, x0+thinnest)), cmp.Or(v.palette.tint, bandColor(f, band)))
 	}
 }
 

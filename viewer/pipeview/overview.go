@@ -9,7 +9,7 @@ import (
 
 // overview caches the rates behind the strip, which change only while a trace loads.
 type overview struct {
-	key               [4]int64
+	key               [5]int64
 	retired, finished []float64
 	peak, peakIPC     float64
 }
@@ -20,7 +20,7 @@ func (v *View) DrawOverview(f *viewer.Frame, strip scene.Rect) {
 	t, o := v.trace, &v.overview
 	end := max(t.End, t.Start+1)
 	columns := int(max(min(int64(strip.Width()/columnWidth), end-t.Start), 1))
-	if key := [...]int64{t.Start, end, t.Activity.Ops(), int64(columns)}; key != o.key {
+	if key := [...]int64{t.Start, end, t.Activity.Ops(), int64(columns), int64(t.Revision())}; key != o.key {
 		*o = overview{key: key}
 		o.retired, o.finished = t.Activity.Rates(t.Start, end, columns)
 		for i, retired := range o.retired {

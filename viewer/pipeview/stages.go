@@ -19,22 +19,21 @@ type stagePainter struct {
 	main, above *scene.Layer
 	font, small scene.Font
 	gap         float64 // between boxes
+	pitch       float64 // between split lanes
 	lettered    bool
 
 	op     *pipeline.Op
 	y0, y1 float64
 }
 
-func (v *View) drawStages(f *viewer.Frame) {
-	height := f.Camera.Y.Scale
-	p := stagePainter{View: v, f: f, main: f.Scene.Layer(f.Plot), above: f.Scene.Layer(f.Plot), lettered: height >= viewer.ReadableRow}
+func (v *View) drawStages(f *viewer.Frame, d detail) {
+	height := f.Camera.Y.Scale / v.strips()
+	p := stagePainter{View: v, f: f, main: f.Scene.Layer(f.Plot), above: f.Scene.Layer(f.Plot), lettered: d.text, pitch: height}
 	size := min(max(min(height*0.55, f.Camera.X.Scale*0.6), 8), 18)
 	p.font, p.small = p.main.Font(size), p.main.Font(max(size*0.85, 8))
 	inset := 0.0
-	if height >= 5 {
+	if d.borders {
 		inset = max(height/24, p.main.Pixel()/2)
-	}
-	if min(f.Camera.X.Scale, height) >= 6 {
 		p.gap = 1
 	}
 	from, to, step := v.cycle(f.Time(f.Plot.X0)), v.cycle(f.Time(f.Plot.X1)), int64(1/f.Camera.X.Scale)
@@ -45,7 +44,7 @@ func (v *View) drawStages(f *viewer.Frame) {
 		if e.End < from || e.Start > to {
 			continue
 		}
-		p.op, p.y0, p.y1 = v.trace.Op(row), f.Y(float64(row))+inset, f.Y(float64(row+1))-inset
+		p.op, p.y0, p.y1 = v.trace.Op(row), f.Y(float64(row))+inset, f.Y(float64(row))+height-inset
 		p.drawLife(e)
 		p.op.Visit(from, to, step, drawStage)
 	}
@@ -64,8 +63,8 @@ func (p *stagePainter) drawLife(e pipeline.Extent) {
 	f, y := p.f, (p.y0+p.y1)/2
 	x0, x1 := f.X(p.time(e.Start)), f.X(p.time(e.End))
 	if len(p.op.Stages) == 0 && e.Start == e.End {
-		p.drawMark(x0, f.Theme.Neutral)
-	} else if p.gap > 0 || len(p.op.Stages) == 0 {
+		p.drawMark(scene.Rect{X0: x0, Y0: p.y0, Y1: p.y1}, f.Theme.Neutral)
+	} else if p.gap > 0 && p.palette.tint.A == 0 || len(p.op.Stages) == 0 {
 		p.main.Fill(scene.Rect{X0: x0, Y0: y - 0.5, X1: x1 - p.gap, Y1: y + 0.5}, f.Theme.Neutral.Mix(f.Theme.Background, 0.4))
 	}
 	if !p.lettered {
@@ -85,13 +84,17 @@ func (p *stagePainter) drawLife(e pipeline.Extent) {
 
 func (p *stagePainter) drawStage(index int) {
 	f, s := p.f, p.op.Stages[index]
-	paint := p.palette.of(f.Theme, p.trace.Kinds, s.Kind, p.op.Fate)
+	paint := p.palette.of(s.Kind, p.op)
 	end := p.trace.StageEnd(p.op, s)
 	box := scene.Rect{X0: f.X(p.time(s.Start)), Y0: p.y0, X1: f.X(p.time(end)) - p.gap, Y1: p.y1}
+	if p.settings.SplitLanes {
+		down := p.pitch * min(float64(s.Lane), mostSplitLanes-1)
+		box.Y0, box.Y1 = box.Y0+down, box.Y1+down
+	}
 	switch {
 	case end == s.Start:
-		p.drawMark(box.X0, paint.head)
-	case s.Lane > 0:
+		p.drawMark(box, paint.head)
+	case s.Lane > 0 && !p.settings.SplitLanes:
 		// Further lanes are strips along the bottom, so the first shows through.
 		const most = 3
 		strips := min(len(p.trace.Lanes)-1, most)
@@ -146,13 +149,13 @@ func (p *stagePainter) drawCells(box scene.Rect, s pipeline.Stage, end int64, pa
 }
 
 // drawMark adds the diamond that stands for something of no length.
-func (p *stagePainter) drawMark(x float64, c scene.Color) {
-	y := (p.y0 + p.y1) / 2
+func (p *stagePainter) drawMark(box scene.Rect, c scene.Color) {
+	x, y := box.X0, (box.Y0+box.Y1)/2
 	if p.gap == 0 {
-		p.above.Fill(scene.Rect{X0: x - 0.5, Y0: p.y0, X1: x + 0.5, Y1: p.y1}, c)
+		p.above.Fill(scene.Rect{X0: x - 0.5, Y0: box.Y0, X1: x + 0.5, Y1: box.Y1}, c)
 		return
 	}
-	width, height := min(markWidth, p.f.Camera.X.Scale/3), (p.y1-p.y0)*0.4
+	width, height := min(markWidth, p.f.Camera.X.Scale/3), box.Height()*0.4
 	for _, c := range [...]scene.Color{p.f.Theme.Text, c} {
 		p.above.Triangle(x, y-height, x-width, y, x+width, y, c)
 		p.above.Triangle(x, y+height, x-width, y, x+width, y, c)

@@ -2,8 +2,12 @@
 package pipeview
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
+	"stagelight/model/analysis"
+	"stagelight/model/analysis/workbench"
 	"stagelight/model/panel"
 	"stagelight/model/pipeline"
 	"stagelight/viewer"
@@ -16,31 +20,71 @@ const (
 	rowHeight  = 24
 )
 
-// Row heights in pixels below which details are left out.
-const (
-	arrowRow = 7
-	stageRow = 1
-)
+// mostSplitLanes bounds the height of a row. Further lanes share the last.
+const mostSplitLanes = 8
 
 // A View is a [viewer.View] of a trace.
 type View struct {
 	trace    *pipeline.Trace
+	settings *viewer.Settings
 	epoch    int64
 	palette  palette
 	bands    []pipeline.Bin // see [View.fold]
+	bandsKey bandsKey
 	overview overview
+	counters workbench.Counters
+	meter    analysis.Meter
+
+	chain    analysis.Dependencies
+	chainKey [3]int
 }
 
 // New returns a view of a trace that has its first rows, or never will.
-func New(trace *pipeline.Trace) *View { return &View{trace: trace, epoch: trace.Start} }
+func New(trace *pipeline.Trace, settings *viewer.Settings) *View {
+	return &View{trace: trace, settings: settings, epoch: trace.Start, palette: palette{trace: trace}}
+}
 
 // Bounds implements [viewer.View].
 func (v *View) Bounds() viewer.Bounds {
 	t := v.trace
-	return viewer.Bounds{
+	b := viewer.Bounds{
 		Epoch: v.epoch, Start: v.time(t.Start), End: v.time(max(t.End, t.Start+1)), Rows: float64(t.Rows()),
-		Unit: "cycle", UnitWidth: cycleWidth, RowHeight: rowHeight, LabelShare: 1,
+		Unit: "cycle", UnitWidth: cycleWidth, RowHeight: rowHeight, LabelShare: 1, BandHeight: counterHeight * float64(len(v.counterNames())),
 	}
+	if !v.settings.FixHeight {
+		b.RowHeight *= v.strips()
+	}
+	return b
+}
+
+// strips returns the number of lanes that lie one under another in a row.
+func (v *View) strips() float64 {
+	if !v.settings.SplitLanes {
+		return 1
+	}
+	return float64(min(max(len(v.trace.Lanes), 1), mostSplitLanes))
+}
+
+// A detail says what is drawn at a zoom.
+type detail struct{ labels, text, arrows, borders, stages bool }
+
+func (v *View) detail(f *viewer.Frame) detail {
+	s, height := v.settings, f.Camera.Y.Scale
+	// The floors keep a frame's cost bounded whatever the settings.
+	from := func(chosen, usual, floor float64) float64 { return max(cmp.Or(chosen, usual), floor) }
+	text := from(s.TextFrom, viewer.ReadableRow, 5)
+	return detail{
+		labels: height >= text, text: height/v.strips() >= text, arrows: height >= from(s.ArrowsFrom, 7, 1) && s.Arrows != viewer.ArrowsOff,
+		borders: min(f.Camera.X.Scale, height/v.strips()) >= from(s.BordersFrom, 6, 3), stages: height >= from(s.StagesFrom, 1, 0.25),
+	}
+}
+
+// chainOf returns the producers and consumers of a row.
+func (v *View) chainOf(row int) *analysis.Dependencies {
+	if key := [...]int{row + 1, v.trace.Revision(), min(v.trace.Rows(), row+analysis.ChainReach)}; key != v.chainKey {
+		v.chain, v.chainKey = analysis.Chain(v.trace, row), key
+	}
+	return &v.chain
 }
 
 // time converts a cycle for the camera.
@@ -59,6 +103,9 @@ func (v *View) RowAt(time float64) int { return v.trace.RowAt(v.cycle(time)) }
 
 // Locate implements [viewer.View].
 func (v *View) Locate(place panel.Place) (viewer.Window, bool) {
+	if place.Row >= v.trace.Rows() {
+		return viewer.Window{}, false
+	}
 	e := v.trace.Extent(place.Row)
 	if place.Item != panel.WholeRow {
 		op := v.trace.Op(place.Row)
@@ -69,23 +116,53 @@ func (v *View) Locate(place panel.Place) (viewer.Window, bool) {
 
 // Draw implements [viewer.View].
 func (v *View) Draw(f *viewer.Frame) {
-	height := f.Camera.Y.Scale
-	if f.Selection != nil {
-		y := f.Y(float64(f.Selection.Row))
-		all := scene.Rect{Y0: f.Plot.Y0, X1: f.Plot.X1, Y1: f.Plot.Y1}
-		f.Scene.Layer(all).Fill(scene.Rect{Y0: y, X1: all.X1, Y1: y + max(height, 2)}, f.Theme.Selected)
+	v.drawCounters(f)
+	v.drawMargin(f)
+	v.drawPlot(f, scene.Color{})
+}
+
+// drawSelection shades the selected row and, more faintly, those of its chain.
+func (v *View) drawSelection(f *viewer.Frame, area scene.Rect) {
+	if f.Selection == nil {
+		return
 	}
-	if height >= viewer.ReadableRow {
+	l := f.Scene.Layer(area)
+	shade := func(row int, c scene.Color) {
+		y := f.Y(float64(row))
+		l.Fill(scene.Rect{X0: area.X0, Y0: y, X1: area.X1, Y1: y + max(f.Camera.Y.Scale, 2)}, c)
+	}
+	if v.detail(f).arrows {
+		chain := v.chainOf(f.Selection.Row)
+		for _, row := range chain.Producers {
+			shade(int(row), f.Theme.Background.Mix(f.Theme.Warn, 0.16))
+		}
+		for _, row := range chain.Consumers {
+			shade(int(row), f.Theme.Background.Mix(f.Theme.Category(1), 0.16))
+		}
+	}
+	shade(f.Selection.Row, f.Theme.Selected)
+}
+
+// drawMargin adds the selection's shades, and the label pane.
+func (v *View) drawMargin(f *viewer.Frame) {
+	v.drawSelection(f, scene.Rect{Y0: f.Plot.Y0, X1: f.Plot.X1, Y1: f.Plot.Y1})
+	if v.detail(f).labels {
 		v.drawLabels(f)
 	} else {
 		v.drawLongest(f, v.fold(f))
 	}
-	if height >= stageRow {
-		v.drawStages(f)
+}
+
+// drawPlot adds the ops, in the scheme's colours unless it is given a tint.
+func (v *View) drawPlot(f *viewer.Frame, tint scene.Color) {
+	v.palette.prepare(f, tint)
+	d := v.detail(f)
+	if d.stages {
+		v.drawStages(f, d)
 	} else {
-		v.drawBands(f, v.bands)
+		v.drawBands(f, v.fold(f))
 	}
-	if height >= arrowRow {
+	if d.arrows && tint.A == 0 {
 		v.drawArrows(f)
 	}
 }
@@ -97,15 +174,17 @@ func (v *View) Pick(f *viewer.Frame, x, y float64) (panel.Place, bool) {
 	if place.Row < 0 || place.Row >= v.trace.Rows() {
 		return place, false
 	}
-	if f.Camera.Y.Scale < stageRow {
+	if !v.detail(f).stages {
 		place.Row = int(v.sum(f, y-slack, y+slack).LongestRow)
 	}
 	if x < f.Plot.X0 {
 		return place, true
 	}
-	if f.Camera.Y.Scale >= stageRow {
+	if v.detail(f).stages {
 		if stages := v.stagesAt(f, v.trace.Op(place.Row), x); len(stages) > 0 {
-			place.Item = stages[0]
+			strip := uint16((f.Row(y) - float64(place.Row)) * v.strips())
+			inStrip := slices.IndexFunc(stages, func(i int) bool { return v.trace.Op(place.Row).Stages[i].Lane == strip })
+			place.Item = stages[max(inStrip, 0)]
 			return place, true
 		}
 		e := v.trace.Extent(place.Row)

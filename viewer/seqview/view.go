@@ -59,7 +59,7 @@ func top(item *sequence.Item) float64 { return margin + rows(item.Top) }
 
 // Bounds implements [viewer.View].
 func (v *View) Bounds() viewer.Bounds {
-	return viewer.Bounds{End: float64(max(len(v.d.Lifelines), 1)), Rows: rows(v.d.Height) + 2*margin, UnitWidth: columnWidth, RowHeight: rowHeight}
+	return viewer.Bounds{End: float64(max(len(v.d.Lifelines), 1)), Rows: rows(v.d.Height) + 2*margin, UnitWidth: columnWidth, RowHeight: rowHeight, OwnRuler: true}
 }
 
 // sides returns where an item starts and ends along X.

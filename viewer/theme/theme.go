@@ -47,6 +47,14 @@ func (t *Theme) Category(n int) scene.Color {
 	return scene.LCh(t.lightness-0.05+0.08*float64(n%2), t.chroma+0.02, hues[n%len(hues)]+float64(n/len(hues))*25)
 }
 
+// InkOn returns a colour for text on a fill.
+func (t *Theme) InkOn(fill scene.Color) scene.Color {
+	if 2*int(fill.R)+7*int(fill.G)+int(fill.B) < 1150 {
+		return Light.Background
+	}
+	return t.Ink
+}
+
 // Muted returns a fill as it looks on work that was thrown away.
 func (t *Theme) Muted(c scene.Color) scene.Color {
 	return c.Mix(t.Neutral, 0.55).Mix(t.Background, 0.6)

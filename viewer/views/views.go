@@ -1,10 +1,11 @@
-// Package views pairs each kind of model with the view that draws it.
+// Package views pairs each kind of record with the view that draws it.
 package views
 
 import (
 	"time"
 
 	"stagelight/model"
+	"stagelight/model/analysis/workbench"
 	"stagelight/model/pim/sequence"
 	"stagelight/model/pipeline"
 	"stagelight/model/timeline"
@@ -14,80 +15,75 @@ import (
 	"stagelight/viewer/timeview"
 )
 
-// An opener makes a view from the first record of a stream. If the model takes
-// further records, it returns what applies them too.
-type opener func(record []byte, blobs model.Blobs) (view viewer.View, apply func(record []byte))
-
-var kinds = map[model.Kind]opener{
-	pipeline.Records: func(record []byte, blobs model.Blobs) (viewer.View, func([]byte)) {
-		trace := pipeline.NewTrace(blobs)
-		trace.Apply(record)
-		return pipeview.New(trace), trace.Apply
-	},
-	timeline.Records: func(record []byte, blobs model.Blobs) (viewer.View, func([]byte)) {
-		return timeview.New(timeline.Decode(record, blobs)), nil
-	},
-	sequence.Records: func(record []byte, _ model.Blobs) (viewer.View, func([]byte)) {
-		return seqview.New(sequence.Decode(record)), nil
-	},
-}
-
-type entry struct {
-	viewer *viewer.Viewer
-	stream model.Blobs
-	apply  func(record []byte)
-}
-
 // A Document is the reading end of the sinks of one document. It has a viewer for
-// each kind of record, and they share a selection.
+// each kind of view, and they share a selection.
 type Document struct {
+	// Partner is the document that a comparison refers to.
+	Partner *Document
+
 	screen  *viewer.Screen
-	entries map[model.Kind]*entry
-	current *entry
+	viewers map[model.Kind]*viewer.Viewer
+	current *viewer.Viewer
+
+	// Of a CPU trace:
+	trace *pipeline.Trace
+	ops   *pipeview.View
 }
 
 // NewDocument returns a document that has no view yet.
 func NewDocument(screen *viewer.Screen) *Document {
-	return &Document{screen: screen, entries: map[model.Kind]*entry{}}
+	return &Document{screen: screen, viewers: map[model.Kind]*viewer.Viewer{}}
 }
 
-// Apply takes the next record of a stream. A new stream replaces the view of its kind.
-func (d *Document) Apply(record model.Record, stream model.Blobs) {
-	e := d.entries[record.Kind]
-	if e != nil && e.stream == stream && e.apply != nil {
-		e.apply(record.Data)
+// Apply takes the next record, and the blobs of its stream.
+func (d *Document) Apply(record model.Record, blobs model.Blobs) {
+	view := d.read(record, blobs)
+	if view == nil {
 		return
 	}
-	view, apply := kinds[record.Kind](record.Data, stream)
-	if e == nil {
-		e = &entry{viewer: viewer.New(view, d.screen)}
-		d.entries[record.Kind] = e
-	} else {
-		e.viewer.Replace(view)
-	}
-	if e.stream, e.apply = stream, apply; d.current == nil {
-		d.current = e
+	if v := d.viewers[record.Kind]; v != nil {
+		v.Replace(view)
+	} else if d.viewers[record.Kind] = viewer.New(view, d.screen); d.current == nil {
+		d.current = d.viewers[record.Kind]
 	}
 }
 
-// Show switches to the view of a kind, if there is one, and finds the selection in it.
+// read returns the view that a record makes, or nil if it only changes one.
+func (d *Document) read(record model.Record, blobs model.Blobs) viewer.View {
+	switch data := record.Data; record.Kind {
+	case timeline.Records:
+		return timeview.New(timeline.Decode(data, blobs))
+	case sequence.Records:
+		return seqview.New(sequence.Decode(data))
+	case pipeline.Records:
+		if d.trace == nil {
+			d.trace = pipeline.NewTrace(blobs)
+		}
+		if d.trace.Apply(data); d.ops == nil {
+			d.ops = pipeview.New(d.trace, &d.screen.Settings)
+			return d.ops
+		}
+	case workbench.FilteredRecords:
+		trace, sources := workbench.DecodeFiltered(data, blobs)
+		return pipeview.NewFiltered(d.ops, trace, sources)
+	case workbench.ComparedRecords:
+		return pipeview.NewCompared(d.trace, d.Partner.trace, workbench.DecodeCompared(data), &d.screen.Settings)
+	case workbench.CountersRecords:
+		d.ops.SetCounters(workbench.DecodeCounters(data))
+	case workbench.PeriodRecords:
+		d.trace.SetPeriod(workbench.DecodePeriod(data))
+		d.viewers[pipeline.Records].Replace(d.ops)
+	}
+	return nil
+}
+
+// Show switches to the view of a kind, if there is one, at the selection or else at the same time.
 func (d *Document) Show(kind model.Kind, now time.Time) {
-	next := d.entries[kind]
-	if next == nil || next == d.current {
-		return
-	}
-	selection := d.current.viewer.Selection()
-	if d.current = next; selection != nil {
-		next.viewer.Reveal(*selection, now)
-	} else {
-		next.viewer.Select(nil)
+	if next := d.viewers[kind]; next != nil && next != d.current {
+		next.Follow(d.current, now)
+		d.current = next
 	}
 }
 
 // Viewer returns the viewer in use, or nil before the first record.
-func (d *Document) Viewer() *viewer.Viewer {
-	if d.current == nil {
-		return nil
-	}
-	return d.current.viewer
-}
+func (d *Document) Viewer() *viewer.Viewer { return d.current }

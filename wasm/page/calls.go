@@ -21,12 +21,16 @@ type call func(args []js.Value) (any, error)
 func (p *page) calls() map[string]call {
 	return map[string]call{
 		"apply":     p.apply,
+		"frame":     p.flatFrame,
+		"pair":      withJSON(p.pair),
+		"colors":    onViewer(p, func(v *viewer.Viewer, _ struct{}) (any, error) { return v.Colors(), nil }),
 		"show":      withJSON(p.show),
 		"close":     withJSON(p.close),
 		"resize":    withJSON(p.resize),
 		"configure": withJSON(p.configure),
 		"input":     onViewer(p, p.input),
 		"reveal":    change(p, func(v *viewer.Viewer, place panel.Place) { v.Reveal(place, time.Now()) }),
+		"rows":      onViewer(p, func(v *viewer.Viewer, _ struct{}) (any, error) { return math.Floor(v.View().Bounds().Rows), nil }),
 		"goTo":      change(p, func(v *viewer.Viewer, t float64) { v.GoTo(t, time.Now()) }),
 		"select":    change(p, (*viewer.Viewer).Select),
 		"mark":      change(p, (*viewer.Viewer).Mark),
@@ -67,28 +71,20 @@ func (b *hostBlobs) Load(dst []byte, id model.BlobID) []byte {
 	return model.Unpack(dst, b.buffer)
 }
 
-// A document is the views of one tab, and the stream that last wrote to them.
-type document struct {
-	*views.Document
-	stream *hostBlobs
-}
-
 // apply takes a document's id, a stream's array of blobs and an array of [kind, bytes].
 func (p *page) apply(args []js.Value) (any, error) {
 	id, blobs, records := args[0].Int(), args[1], args[2]
 	d := p.documents[id]
 	if d == nil {
-		d = &document{Document: views.NewDocument(&p.screen)}
+		d = views.NewDocument(&p.screen)
 		p.documents[id] = d
 	}
-	if d.stream == nil || !d.stream.array.Equal(blobs) {
-		d.stream = &hostBlobs{array: blobs}
-	}
+	stream := &hostBlobs{array: blobs}
 	for i := range records.Length() {
 		record := records.Index(i)
-		d.Apply(model.Record{Kind: model.Kind(record.Index(0).String()), Data: bridge.ToGo(nil, record.Index(1))}, d.stream)
+		d.Apply(model.Record{Kind: model.Kind(record.Index(0).String()), Data: bridge.ToGo(nil, record.Index(1))}, stream)
 	}
-	return math.Floor(d.Viewer().View().Bounds().Rows), nil
+	return nil, nil
 }
 
 type shown struct {
@@ -101,6 +97,12 @@ func (p *page) show(s shown) (any, error) {
 		p.current.Show(s.View, time.Now())
 	}
 	p.redraw()
+	return nil, nil
+}
+
+// pair names the second of two documents as the one that the first is compared with.
+func (p *page) pair(ids [2]int) (any, error) {
+	p.documents[ids[0]].Partner = p.documents[ids[1]]
 	return nil, nil
 }
 

@@ -29,15 +29,13 @@ type loaded struct {
 	Warnings *panel.Panel  `json:"warnings"`
 	Notices  []string      `json:"notices"`
 	Views    []model.View  `json:"views"`
-	// Resident says that the document lives in this worker, which must stay.
-	Resident bool `json:"resident"`
 }
 
 func (s *server) describe() *loaded {
 	report := s.result.Report()
 	l := &loaded{Summary: s.result.Summary(), Panels: s.result.Panels(), Warnings: report.Panel(), Notices: report.Notices}
 	if responder, ok := s.result.Document.(model.Responder); ok {
-		l.Views, l.Resident = responder.Views(), true
+		l.Views = responder.Views()
 	}
 	return l
 }
@@ -56,7 +54,7 @@ func (s *server) load(args []js.Value) (any, error) {
 	if err := bridge.Decode(args[0], &sources); err != nil {
 		return nil, err
 	}
-	sink := &relaySink{pipe: pipeWriter{pipe: args[2]}}
+	sink := &relaySink{borrowed: borrowed{host: s.host}, pipe: pipeWriter{pipe: args[2]}}
 	defer sink.pipe.flush()
 	files := make([]parse.File, len(sources))
 	for i, source := range sources {
@@ -83,11 +81,18 @@ type reply struct {
 	Loaded *loaded `json:"loaded,omitzero"`
 }
 
-// query takes a [model.Query] as JSON, and an array of [name, bytes] to attach.
+// query takes a [model.Query] as JSON, an array of [name, bytes] to attach, and
+// one of [kind, bytes]: the records of another document.
 func (s *server) query(args []js.Value) (any, error) {
 	var q model.Query
 	var r reply
 	err := bridge.Decode(args[0], &q)
+	if records := args[2]; records.Truthy() {
+		q.Other = &model.Stream{Blobs: &borrowed{host: s.host, other: true}}
+		for i := range records.Length() {
+			q.Other.Records = append(q.Other.Records, bridge.ToGo(nil, records.Index(i).Index(1)))
+		}
+	}
 	if sink := (&hostSink{host: s.host}); err == nil && q.Name == "attach" {
 		r.Answer, err = s.result.Attach(attachments(args[1]), sink)
 	} else if responder, ok := s.result.Document.(model.Responder); err == nil && ok {

@@ -20,6 +20,7 @@ import (
 // data, both preceded by their lengths.
 
 type relaySink struct {
+	borrowed
 	pipe   pipeWriter
 	stored model.BlobID
 }
@@ -39,6 +40,26 @@ func (s *relaySink) Store(blob []byte) model.BlobID {
 }
 
 func (s *relaySink) Publish(kind model.Kind, record []byte) { s.send(kind, record) }
+
+// borrowed reads back blobs from the page, which owns them: those of the worker's
+// own document, or of the one that it is compared with.
+type borrowed struct {
+	host   js.Value
+	other  bool
+	buffer []byte
+}
+
+func (b *borrowed) Load(dst []byte, id model.BlobID) []byte {
+	blob := b.host.Call("borrow", b.other, int(id))
+	if blob.Get("then").Truthy() {
+		blob, _ = bridge.Await(blob)
+	}
+	if !blob.Truthy() {
+		panic("the document has been closed")
+	}
+	b.buffer = bridge.ToGo(b.buffer, blob)
+	return model.Unpack(dst, b.buffer)
+}
 
 // A hostSink sends to the page, blobs compressed.
 type hostSink struct {

@@ -1,95 +1,89 @@
-// Connects the toolbar, the keys and dropped files to what they do.
+// All that a button, a key or the palette can do.
 
-import { sampleSource } from "./assets.js";
 import * as documents from "./documents.js";
-import { byId, element } from "./dom.js";
-import { droppedSources, fileSource } from "./files.js";
+import { byId } from "./dom.js";
+import * as engine from "./engine.js";
+import { handleSource } from "./files.js";
 import * as loading from "./loading.js";
-import * as settings from "./settings.js";
+import * as recent from "./recent.js";
+import { choose, settings, toggleTheme } from "./settings.js";
 import * as sidebar from "./sidebar.js";
 import * as stage from "./stage.js";
 
-const picker = /** @type {HTMLInputElement} */ (byId("open-files"));
+/** @param {import("./protocol.js").Source[] | Promise<import("./protocol.js").Source[]>} promised */
+export async function open(promised) {
+  // A list is opened at once, so that the page is "loading" by the time its event has been handled.
+  const sources = Array.isArray(promised) ? promised : await promised.catch((error) => void documents.fail(error));
+  if (!sources?.length) return;
+  await loading.open(sources).catch(() => {}); // Failures are on the page already.
+  for (const doc of documents.state.docs) if (sources.includes(doc.sources[0])) await recent.remember(doc);
+}
 
-/** By the data-action of a button. @type {Record<string, () => void>} */
-const actions = {
-  open: () => picker.click(),
-  folder: () => byId("open-folder").click(),
-  cancel: documents.cancel,
-  search: () => sidebar.show("Search", true),
-  next: () => sidebar.ask({ name: "next" }),
-  previous: () => sidebar.ask({ name: "previous" }),
-  warnings: () => sidebar.show("Warnings"),
-  sidebar: sidebar.toggle,
-  theme() {
-    settings.toggleTheme();
-    sidebar.render();
+/** Only this picker gives handles, with which a file can be reloaded and remembered. */
+async function pick() {
+  try {
+    const handles = await globalThis.showOpenFilePicker?.({ multiple: true });
+    if (handles) return open(Promise.all(handles.map(handleSource)));
+  } catch (error) {
+    if (documents.wasCancelled(error)) return;
+  }
+  byId("open-files").click();
+}
+
+/** @param {string} digit */
+export function setBookmark(digit) {
+  if (documents.state.current) choose({ bookmarks: { ...settings.bookmarks, [digit]: engine.ask("getView") } });
+}
+
+/** @param {string} digit */
+export function goToBookmark(digit) {
+  if (documents.state.current && settings.bookmarks[digit]) engine.ask("setView", settings.bookmarks[digit]);
+}
+
+/**
+ * @typedef {object} Action
+ * @property {() => void} run
+ * @property {string} [title] lists it in the palette
+ * @property {string} [key]
+ */
+
+/**
+ * @param {string} title
+ * @param {string} name of a viewer's command, which has its own key
+ * @returns {Action}
+ */
+const command = (title, name) => ({ title, run: () => stage.send({ type: "command", key: name }) });
+
+/** @param {string} name */
+const asking = (name) => () => documents.state.current && sidebar.ask({ name });
+
+/** By the data-action of a button. @type {Record<string, Action>} */
+export const actions = {
+  open: { title: "Open files", key: "Ctrl+O", run: pick },
+  folder: { title: "Open a folder", run: () => byId("open-folder").click() },
+  reload: { title: "Reload the file", key: "Shift+R", run: () => recent.reload().catch(documents.fail) },
+  close: { title: "Close the tab", run: () => documents.state.current && documents.close(documents.state.current) },
+  search: { title: "Search", key: "Ctrl+F", run: () => sidebar.show("Search", true) },
+  next: { title: "Next hit", key: "F3", run: asking("next") },
+  previous: { title: "Previous hit", key: "Shift+F3", run: asking("previous") },
+  hideFlushed: { title: "Hide or show flushed ops", key: "H", run: asking("hide-flushed") },
+  counters: { title: "Show or hide counters", key: "C", run: asking("counters") },
+  lanes: { title: "Split or overlay lanes", key: "L", run: () => choose({ splitLanes: !settings.splitLanes }) },
+  fit: command("Zoom to fit", "fit"),
+  adjust: command("Adjust position", "adjust"),
+  reset: command("Reset the view", "reset"),
+  sidebar: { title: "Show or hide the side bar", key: "I", run: sidebar.toggle },
+  options: { title: "Colours, arrows and other settings", run: () => sidebar.show("View") },
+  theme: {
+    title: "Light or dark theme",
+    run() {
+      toggleTheme();
+      sidebar.selectionChanged(false);
+    },
   },
-  help: () => /** @type {HTMLDialogElement} */ (byId("help")).showModal(),
+  help: { title: "Keys and licences", key: "?", run: () => /** @type {HTMLDialogElement} */ (byId("help")).showModal() },
+  forget: { title: "Forget recent files", run: recent.forget },
+  cancel: { run: documents.cancel },
+  warnings: { run: () => sidebar.show("Warnings") },
+  copy: { run: sidebar.copy },
 };
-
-/** @type {Record<string, string>} */
-const keys = { "Mod+o": "open", i: "sidebar", "?": "help", "Mod+f": "search", F3: "next", "Shift+F3": "previous" };
-
-/** @param {import("./protocol.js").Source[]} sources */
-function open(sources) {
-  // Failures are on the page already.
-  if (sources.length > 0) loading.open(sources).catch(() => {});
-}
-
-/** @param {MouseEvent} event */
-function onClick({ target }) {
-  const { action, command } = (target instanceof Element && target.closest("button")?.dataset) || {};
-  if (action) actions[action]();
-  if (command) stage.send({ type: "command", key: command });
-}
-
-/** @param {KeyboardEvent} event */
-function onKey(event) {
-  const target = event.target instanceof Element ? event.target : document.body;
-  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  const mod = event.ctrlKey || event.metaKey ? "Mod+" : "";
-  if (key === "Escape") documents.state.current?.server?.cancel();
-  const typing = target.closest("input, select, textarea");
-  if (target.closest("dialog") || (typing && !mod && !/^F\d/.test(key))) return;
-  const action = !event.altKey && ((event.shiftKey && keys[`${mod}Shift+${key}`]) || keys[mod + key]);
-  if (action) actions[action]();
-  const scrollsPanel = target.closest("#panel") && /^(Arrow|Page|Home|End)/.test(key);
-  if (action || (!typing && !scrollsPanel && stage.send({ type: "key", key }, event))) event.preventDefault();
-}
-
-function listenForDrops() {
-  const highlight = (/** @type {boolean} */ on) => document.documentElement.classList.toggle("dragging", on);
-  addEventListener("dragover", (event) => {
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    highlight(true);
-  });
-  addEventListener("dragleave", (event) => event.relatedTarget || highlight(false));
-  addEventListener("drop", (event) => {
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    highlight(false);
-    droppedSources(event.dataTransfer).then(open, documents.fail);
-  });
-}
-
-function offerSamples() {
-  for (const { file, title, hint } of BUILD.samples) {
-    const onclick = () => sampleSource(file).then((source) => open([source]), documents.fail);
-    byId("samples").append(element("button", { onclick }, element("strong", {}, title), element("span", {}, hint)));
-  }
-}
-
-export function listen() {
-  addEventListener("click", onClick);
-  addEventListener("keydown", onKey);
-  for (const input of [picker, /** @type {HTMLInputElement} */ (byId("open-folder"))]) {
-    input.addEventListener("change", () => {
-      open(Array.from(input.files ?? [], fileSource));
-      input.value = "";
-    });
-  }
-  listenForDrops();
-  offerSamples();
-}

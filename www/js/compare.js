@@ -1,6 +1,8 @@
 // Sets one open document against another of its kind.
 
-import { state } from "./documents.js";
+import { changes, fail, refresh, state } from "./documents.js";
+import * as engine from "./engine.js";
+import { compareForm } from "./options.js";
 import { query } from "./queries.js";
 
 /** @typedef {import("./documents.js").Doc} Doc */
@@ -8,15 +10,13 @@ import { query } from "./queries.js";
 const TITLE = "Compare";
 const NONE = "–";
 
-/** What each document was last compared with. @type {WeakMap<Doc, Doc>} */
-const partners = new WeakMap();
-
 /**
  * @param {Doc} doc
  * @returns {Map<string, Doc>} by a name that is unique among the tabs
  */
 function candidates(doc) {
-  const alike = (/** @type {Doc} */ other) => other !== doc && other.loaded && other.loaded.resident === doc.loaded?.resident;
+  const alike = (/** @type {Doc} */ other) =>
+    other !== doc && other.server && other.loaded?.views[0].kind === doc.loaded?.views[0].kind;
   return new Map(state.docs.flatMap((other, index) => (alike(other) ? [[`${index + 1}. ${other.name}`, other]] : [])));
 }
 
@@ -28,10 +28,10 @@ export function comparePanel(doc) {
   const others = candidates(doc);
   if (others.size === 0) return undefined;
   const result = doc.panels.find(({ title }) => title === TITLE);
-  const value = (result && [...others.keys()].find((name) => others.get(name) === partners.get(doc))) || NONE;
+  const value = (result && [...others.keys()].find((name) => others.get(name) === doc.partner)) || NONE;
   /** @type {import("./forms.js").Field} */
-  const field = { key: "other", label: "Compare with", input: "select", value, choices: [NONE, ...others.keys()] };
-  const blocks = value === NONE ? [] : (result?.blocks ?? []);
+  const field = { key: "other", label: "Compare this (A) with B", input: "select", value, choices: [NONE, ...others.keys()] };
+  const blocks = value === NONE ? [] : [...(doc.streams.has("compared") ? [compareForm()] : []), ...(result?.blocks ?? [])];
   return { title: TITLE, blocks: [{ kind: "form", form: { query: "compare", fields: [field] } }, ...blocks] };
 }
 
@@ -42,9 +42,19 @@ export function comparePanel(doc) {
  */
 export async function compareWith(doc, name) {
   const other = candidates(doc).get(name);
-  partners.delete(doc);
-  if (!other) return { count: 0, panels: [{ title: TITLE, blocks: [] }] };
+  if (!other) return uncompare(doc);
   const { text = "" } = await query(other, { name: "profile" });
-  partners.set(doc, other);
-  return query(doc, { name: "compare", values: { name: other.name, profile: text } });
+  doc.partner = other;
+  engine.ask("pair", [doc.id, other.id]);
+  return query(doc, { name: "compare", values: { name: other.name, profile: text }, other: other.stream.records });
 }
+
+/** @param {Doc} doc */
+async function uncompare(doc) {
+  doc.partner = undefined;
+  doc.view = doc.loaded?.views[0].kind ?? doc.view;
+  refresh(doc);
+  return { ...(await query(doc, { name: "uncompare" })), panels: [{ title: TITLE, blocks: [] }] };
+}
+
+changes.addEventListener("orphan", (event) => event instanceof CustomEvent && uncompare(event.detail).catch(fail));

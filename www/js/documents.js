@@ -9,7 +9,6 @@ let lastId = 0;
 
 export class Doc {
   id = ++lastId;
-  rows = 0;
   loading = true;
   /** The share that is read, if the size is known. @type {number | undefined} */
   progress;
@@ -21,6 +20,10 @@ export class Doc {
   notices = [];
   /** The sealed bytes behind each view. They stay out of Go's heap, which never shrinks. @type {Map<string, Batch>} */
   streams = new Map();
+  /** What the load itself sealed. @type {Batch} */
+  stream = { blobs: [], records: [] };
+  /** The document that this one is compared with. @type {Doc | undefined} */
+  partner;
   /** The kind of the view in use; empty until there is anything to draw. */
   view = "";
   /** @type {import("./server.js").Server | undefined} */
@@ -43,7 +46,7 @@ export class Doc {
    * @param {Batch} batch
    */
   apply(stream, batch) {
-    this.rows = engine.apply(this.id, stream, batch);
+    engine.apply(this.id, stream, batch);
     const before = [...this.streams.values()];
     for (const [kind] of batch.records) this.streams.set(kind, stream);
     this.view ||= batch.records[0][0];
@@ -54,8 +57,12 @@ export class Doc {
   revise(loaded) {
     const seen = this.loaded?.notices ?? [];
     this.notices = loaded.notices.filter((notice) => this.notices.includes(notice) || !seen.includes(notice));
+    // Earlier answers hold for as long as the times do.
+    const same = JSON.stringify(loaded.summary) === JSON.stringify(this.loaded?.summary);
+    const answers = this.panels.filter((panel) => same && !this.loaded?.panels.some(({ title }) => title === panel.title));
+    this.panels = [...loaded.panels, ...(same ? answers : [{ title: "Search", blocks: [], query: "search-form" }])];
     this.loaded = loaded;
-    this.panels = [...loaded.panels, { title: "Search", blocks: [], query: "search-form" }];
+    if (!loaded.views.some(({ kind }) => kind === this.view)) this.view = loaded.views[0].kind;
   }
 }
 
@@ -108,6 +115,7 @@ export function close(doc) {
   state.docs.splice(index, 1);
   engine.close(doc.id);
   doc.streams.forEach(release);
+  for (const other of state.docs) if (other.partner === doc) changes.dispatchEvent(new CustomEvent("orphan", { detail: other }));
   if (doc !== state.current) return changed();
   show([...state.docs.slice(index), ...state.docs.slice(0, index).reverse()].find((other) => other.view));
 }

@@ -1,15 +1,46 @@
 // The page's Go program, which holds the views. wasm/page/calls.go is the other side.
 
 import { compileAsset } from "./assets.js";
+import * as flat from "./flat.js";
 import * as frames from "./frames.js";
 import { startGo, unwrap } from "./go.js";
 
 /** @type {import("./go.js").Exports | undefined} */
 let program;
 
+let hasWebGL = true;
+
+/** @param {boolean} wanted whether Ebitengine paints, where it can, or else the 2D canvas */
+export function chooseWebGL(wanted) {
+  if (flat.use(!(wanted && hasWebGL))) frames.redirect(wanted && hasWebGL ? undefined : () => ask("frame"));
+}
+
+// Ebitengine would reload the page, and so close every document.
+addEventListener(
+  "webglcontextlost",
+  (event) => {
+    event.stopPropagation();
+    host.loseWebGL();
+  },
+  { capture: true },
+);
+
 const host = {
   requestFrame: frames.request,
-  drawn: frames.finished,
+  /**
+   * @param {boolean} atRest
+   * @param {number} milliseconds
+   * @param {string} answer an error, if the view met one
+   */
+  drawn(atRest, milliseconds, answer) {
+    frames.finished(atRest, milliseconds);
+    if (JSON.parse(answer).error) console.error(answer);
+  },
+  paintFlat: flat.paint,
+  loseWebGL() {
+    hasWebGL = false;
+    chooseWebGL(false);
+  },
 };
 
 /** @param {(reason: string) => void} ended called if the program stops */
@@ -48,12 +79,11 @@ export function ask(name, argument = {}) {
  * @param {number} id of a document
  * @param {import("./protocol.js").Batch} stream all that a sink has received; the batch is added to it
  * @param {import("./protocol.js").Batch} batch
- * @returns {number} the document's number of rows
  */
 export function apply(id, stream, batch) {
   for (const blob of batch.blobs) stream.blobs.push(blob);
   for (const record of batch.records) stream.records.push(record);
-  return invoke("apply", id, stream.blobs, batch.records);
+  invoke("apply", id, stream.blobs, batch.records);
 }
 
 /** @param {number} id of a document */

@@ -29,11 +29,29 @@ export async function droppedSources(transfer) {
   const lists = items.map((item) => {
     const entry = item.webkitGetAsEntry();
     const file = item.getAsFile();
-    if (!entry?.isDirectory) return file ? [fileSource(file)] : [];
+    const handle = item.getAsFileSystemHandle?.().catch(() => null);
+    if (!entry?.isDirectory) return file ? withHandle(fileSource(file), handle) : [];
     // Chromium refuses to read entries for a page on a disk, but gives it handles.
-    return item.getAsFileSystemHandle?.().then((handle) => walkHandle(handle, handle.name)) ?? walk(entry);
+    return handle?.then((folder) => (folder ? walkHandle(folder, folder.name) : walk(entry))) ?? walk(entry);
   });
   return (await Promise.all(lists)).flat();
+}
+
+/**
+ * @param {Source} source
+ * @param {Promise<FileSystemHandle | null> | undefined} promised
+ */
+async function withHandle(source, promised) {
+  const handle = await promised;
+  return [handle?.kind === "file" ? { ...source, handle: /** @type {FileSystemFileHandle} */ (handle) } : source];
+}
+
+/**
+ * @param {FileSystemFileHandle} handle
+ * @returns {Promise<Source>} the file as it is now
+ */
+export async function handleSource(handle) {
+  return { name: handle.name, contents: await handle.getFile(), handle };
 }
 
 /**
@@ -42,7 +60,7 @@ export async function droppedSources(transfer) {
  * @returns {Promise<Source[]>}
  */
 async function walkHandle(handle, name) {
-  if (handle instanceof FileSystemFileHandle) return [{ name, contents: await handle.getFile(), inFolder: true }];
+  if (handle instanceof FileSystemFileHandle) return [{ name, contents: await handle.getFile(), inFolder: true, handle }];
   const found = [];
   for await (const child of /** @type {FileSystemDirectoryHandle} */ (handle).values()) {
     found.push(walkHandle(child, `${name}/${child.name}`));

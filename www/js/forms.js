@@ -12,12 +12,13 @@ import { element } from "./dom.js";
  * @property {string} [group]
  * @property {string} [note]
  *
+ * @typedef {{ name: string, type: string, value: string, checked?: boolean }} Control
  * @typedef {{ query: string, submit?: string, fields: Field[] }} Form
  */
 
 /**
  * @param {Field} field
- * @returns {HTMLInputElement | HTMLSelectElement}
+ * @returns {HTMLElement & Control}
  */
 function renderInput({ key: name, input: type, value, choices = [] }) {
   if (type === "select") {
@@ -44,15 +45,20 @@ function renderInput({ key: name, input: type, value, choices = [] }) {
  */
 export function renderForm({ query, submit: button, fields }, submit) {
   const form = element("form", { noValidate: true });
-  const inputs = fields.map((field, index) => {
+  /** @type {Control[]} */
+  const inputs = [];
+  fields.forEach((field, index) => {
     const input = renderInput(field);
     if (field.group && field.group !== fields[index - 1]?.group) form.append(element("h3", {}, field.group));
-    form.append(element("label", {}, element("span", {}, field.label), input, element("small", {}, field.note ?? "")));
-    return input;
+    const label = element("label", {}, element("span", {}, field.label));
+    label.append(input, element("small", {}, field.note ?? ""));
+    form.append(label);
+    inputs.push(input);
   });
-  const read = (/** @type {HTMLInputElement | HTMLSelectElement} */ input) =>
-    input instanceof HTMLInputElement && input.type === "checkbox" ? String(Number(input.checked)) : input.value;
-  const send = () => submit(query, Object.fromEntries(inputs.map((input) => [input.name, read(input)])));
+  const send = () => {
+    const pairs = inputs.map(({ name, type, value, checked }) => [name, type === "checkbox" ? String(Number(checked)) : value]);
+    submit(query, Object.fromEntries(pairs));
+  };
   form.onsubmit = (event) => {
     event.preventDefault();
     if (button) send();

@@ -10,11 +10,26 @@ let wanted = false;
 /** Who waits for the picture to come to rest; null while it is at rest. @type {(() => void)[] | null} */
 let waiting = null;
 
+/** What paints in Ebitengine's place, if anything does. @type {(() => void) | undefined} */
+let substitute;
+let scheduled = false;
+
 function grant() {
-  if (!held || !wanted) return;
-  requestAnimation(held);
-  held = undefined;
-  wanted = false;
+  if (!(substitute ?? held) || !wanted || scheduled) return;
+  scheduled = true;
+  requestAnimation((time) => {
+    const turn = substitute ?? held;
+    if (!substitute) held = undefined;
+    scheduled = false;
+    wanted &&= !turn;
+    turn?.(time);
+  });
+}
+
+/** @param {(() => void) | undefined} paint takes the frames from now on; without it, Ebitengine does */
+export function redirect(paint) {
+  substitute = paint;
+  request();
 }
 
 /**
@@ -54,9 +69,8 @@ function release() {
  * @param {number} milliseconds that Go spent on the frame
  */
 export function finished(atRest, milliseconds) {
-  if (atRest) wanted = false;
   dispatchEvent(new CustomEvent("stagelight-frame", { detail: { milliseconds } }));
-  if (atRest) release();
+  if (atRest && !wanted) release();
 }
 
 // A hidden page gets no frames.

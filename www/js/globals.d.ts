@@ -20,7 +20,13 @@ declare const BUILD: {
   samples: { file: string; title: string; hint: string }[];
 };
 
-/** Only Chromium has this. */
+/** Only Chromium has these. */
 interface DataTransferItem {
-  getAsFileSystemHandle?(): Promise<FileSystemHandle>;
+  getAsFileSystemHandle?(): Promise<FileSystemHandle | null>;
 }
+
+interface FileSystemHandle {
+  requestPermission(): Promise<PermissionState>;
+}
+
+declare var showOpenFilePicker: ((options: { multiple: boolean }) => Promise<FileSystemFileHandle[]>) | undefined;

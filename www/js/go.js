@@ -12,11 +12,8 @@ export async function startGo(module, host, ended) {
   const go = new Go();
   const instance = await WebAssembly.instantiate(module, go.importObject);
   return new Promise((started, reject) => {
-    let reason = "the program ran out of memory or met an internal error";
-    const failed = (/** @type {string} */ why) => {
-      reason = why;
-    };
-    globalThis.stagelightHost = { ...host, started, failed };
+    const reason = "the program ran out of memory or met an internal error";
+    globalThis.stagelightHost = { ...host, started };
     go.run(instance).then(() => {
       reject(new Error(reason));
       ended(reason);

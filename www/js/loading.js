@@ -59,7 +59,8 @@ async function load(doc, enqueue) {
   let steps = 0;
   const timer = setInterval(() => (++steps % PROGRESS_STEPS_PER_FRAME ? changed() : refresh(doc)), PROGRESS_MILLISECONDS);
   const { sources } = doc;
-  const stream = { blobs: [], records: [] };
+  const { stream } = doc;
+  const blobs = (/** @type {boolean} */ other) => (other ? (doc.partner?.stream.blobs ?? []) : stream.blobs);
   try {
     doc.closed.signal.throwIfAborted();
     const { loaded, resident } = await workers.load(sources, {
@@ -80,7 +81,7 @@ async function load(doc, enqueue) {
       abandon: doc.closed.signal,
     });
     if (loaded.onlyCompanions) return await attach(doc, loaded.onlyCompanions);
-    if (resident) doc.server = new Server(resident, doc.closed.signal, changed);
+    if (resident) doc.server = new Server(resident, doc.closed.signal, { progressed: changed, blobs });
     doc.revise(loaded);
     doc.stop.signal.throwIfAborted();
     return doc;
@@ -104,7 +105,7 @@ async function load(doc, enqueue) {
  */
 async function attach({ name, sources }, reason) {
   const doc = state.current;
-  if (!doc?.loaded?.resident) throw new Error(`${name}: ${reason}`);
+  if (!doc?.server) throw new Error(`${name}: ${reason}`);
   /** @type {[string, Uint8Array][]} */
   const files = await Promise.all(sources.map(async (source) => [source.name, await openWhole(source.contents)]));
   await query(doc, { name: "attach", files });

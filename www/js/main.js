@@ -1,7 +1,7 @@
 // Starts the page. The shell works at once; files opened meanwhile wait for the programs.
 
-import * as actions from "./actions.js";
 import { api } from "./api.js";
+import * as controls from "./controls.js";
 import * as documents from "./documents.js";
 import * as engine from "./engine.js";
 import { messageOf } from "./go.js";
@@ -11,16 +11,6 @@ import * as settings from "./settings.js";
 import "./shell.js";
 import * as stage from "./stage.js";
 import * as workers from "./workers.js";
-
-// Ebitengine would reload the page, and so close every document.
-addEventListener(
-  "webglcontextlost",
-  (event) => {
-    event.stopPropagation();
-    documents.fail("The browser has taken the graphics context away. Reload the page to draw again.");
-  },
-  { capture: true },
-);
 
 async function start() {
   let started = false;
@@ -37,5 +27,5 @@ async function start() {
 
 globalThis.stagelight = api;
 settings.apply();
-actions.listen();
+controls.listen();
 loadAfter(start().catch((error) => documents.fail(`Stagelight cannot start: ${messageOf(error)}.`)));

@@ -8,6 +8,7 @@
  * @property {string} name
  * @property {Blob | string} contents the file itself, or its absolute URL
  * @property {boolean} [inFolder] the user chose its folder, not the file
+ * @property {FileSystemFileHandle} [handle] lets it be read again after it has changed
  */
 
 /** @typedef {{ name: string, files: number[] }} Group the sources of one document */
@@ -27,7 +28,6 @@
  * @property {Panel | null} warnings
  * @property {string[]} notices
  * @property {View[]} views
- * @property {boolean} resident it lives in the worker that read it
  * @property {string} [onlyCompanions] in place of all else: why the files make no document of their own
  */
 
@@ -37,6 +37,7 @@
  * @property {Record<string, string>} [values]
  * @property {Place | null} [place]
  * @property {[name: string, bytes: Uint8Array][]} [files]
+ * @property {Batch["records"]} [other] the records of a document to compare with
  */
 
 /**
@@ -44,6 +45,7 @@
  * @property {Panel[]} [panels]
  * @property {Place} [place]
  * @property {string} [text]
+ * @property {string} [view]
  * @property {number} count
  * @property {number[]} [marks]
  * @property {Loaded} [loaded]
@@ -55,6 +57,7 @@
  *   | { type: "parse", sources: Source[], requests: MessagePort, output: MessagePort }
  *   | { type: "seal", input: MessagePort }
  *   | { type: "query", query: Query }
+ *   | { type: "lend", blobs: Uint8Array[] }
  *   | { type: "stop" }} ToWorker
  */
 
@@ -62,6 +65,7 @@
  * @typedef {{ type: "planned", groups: Group[] }
  *   | { type: "batch", batch: Batch }
  *   | { type: "progress", share: number }
+ *   | { type: "borrow", other: boolean, first: number }
  *   | { type: "done", value: any }
  *   | { type: "failed", reason: string }} FromWorker
  */

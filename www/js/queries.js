@@ -18,6 +18,7 @@ export async function query(doc, q) {
       const stream = { blobs: [], records: [] };
       for (const batch of batches) doc.apply(stream, batch);
       if (answer.loaded) doc.revise(answer.loaded);
+      if (answer.view) doc.view = answer.view;
       if (batches.length > 0 || answer.loaded) refresh(doc);
       return answer;
     },

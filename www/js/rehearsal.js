@@ -16,7 +16,13 @@ export async function rehearse(abandon) {
     const source = await sampleSource(BUILD.samples[0].file);
     abandon.throwIfAborted();
     const stream = { blobs: [], records: [] };
-    await workers.load([source], { batch: (batch) => engine.apply(ID, stream, batch), progress() {}, stop: abandon, abandon });
+    const { resident } = await workers.load([source], {
+      batch: (batch) => engine.apply(ID, stream, batch),
+      progress() {},
+      stop: abandon,
+      abandon,
+    });
+    resident?.terminate();
     engine.ask("show", { id: ID });
     await drawn();
   } catch {

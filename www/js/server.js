@@ -12,12 +12,12 @@ export class Server {
   /**
    * @param {Worker} worker
    * @param {AbortSignal} closed ends it
-   * @param {() => void} progressed
+   * @param {Pick<import("./workers.js").Listener, "blobs"> & { progressed(): void }} owner
    */
-  constructor(worker, closed, progressed) {
+  constructor(worker, closed, owner) {
     this.worker = worker;
     this.closed = closed;
-    this.progressed = progressed;
+    this.owner = owner;
     closed.addEventListener("abort", () => worker.terminate());
   }
 
@@ -34,11 +34,11 @@ export class Server {
       const batches = [];
       const progress = (/** @type {number | undefined} */ share) => {
         this.progress = share;
-        this.progressed();
+        this.owner.progressed();
       };
       try {
         stop.throwIfAborted();
-        const listener = { batch: batches.push.bind(batches), progress, stop, abandon: this.closed };
+        const listener = { batch: batches.push.bind(batches), progress, blobs: this.owner.blobs, stop, abandon: this.closed };
         return use(await workers.run(this.worker, { type: "query", query: make() }, listener), batches);
       } catch (error) {
         throw stop.aborted ? stop.reason : error;

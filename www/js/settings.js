@@ -5,20 +5,51 @@ import * as engine from "./engine.js";
 const KEY = "stagelight.settings";
 const VERSION = 1;
 
-const settings = {
-  /** @type {"system" | "light" | "dark"} */
+/** @typedef {{ start: number, end: number, firstRow: number, rows: number }} Bookmark */
+
+/** Those that Go needs are explained in viewer/settings.go. */
+export const settings = {
   theme: "system",
+  webGL: true,
   labelWidth: 360,
+  zoomSteps: 2,
+  scheme: "unique",
+  /** @type {Record<string, string>} */
+  colors: {},
+  splitLanes: false,
+  fixHeight: false,
+  arrows: "straight",
+  textFrom: 9,
+  arrowsFrom: 7,
+  bordersFrom: 6,
+  stagesFrom: 1,
+  compare: "overlay",
+  compareOpacity: 50,
+  /** By digit. @type {Record<string, Bookmark>} */
+  bookmarks: {},
+  /** What was typed into the palette, the latest first. @type {string[]} */
+  history: [],
 };
 
-try {
-  const { version, ...stored } = JSON.parse(localStorage.getItem(KEY) ?? "{}");
-  for (const [name, value] of Object.entries(settings)) {
-    if (version === VERSION && typeof stored[name] === typeof value) Object.assign(settings, { [name]: stored[name] });
+/** Takes what is stored, which another tab may have changed. */
+function restore() {
+  try {
+    const { version, ...stored } = JSON.parse(localStorage.getItem(KEY) ?? "{}");
+    for (const [name, value] of Object.entries(settings)) {
+      if (version === VERSION && stored[name]?.constructor === value.constructor)
+        Object.assign(settings, { [name]: stored[name] });
+    }
+  } catch {
+    // Storage is blocked, or holds something else.
   }
-} catch {
-  // Storage is blocked, or holds something else.
 }
+
+restore();
+addEventListener("storage", (event) => {
+  if (event.key !== KEY) return;
+  restore();
+  apply();
+});
 
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const prefersStill = matchMedia("(prefers-reduced-motion: reduce)");
@@ -30,7 +61,10 @@ function dark() {
 
 export function apply() {
   document.documentElement.dataset.theme = dark() ? "dark" : "light";
-  if (engine.running()) engine.ask("configure", { ...settings, dark: dark(), reducedMotion: prefersStill.matches });
+  if (!engine.running()) return;
+  const colors = Object.fromEntries(Object.entries(settings.colors).map(([key, color]) => [key, String(color)]));
+  engine.ask("configure", { ...settings, colors, dark: dark(), reducedMotion: prefersStill.matches });
+  engine.chooseWebGL(settings.webGL);
 }
 
 /** @param {Partial<typeof settings>} choices */

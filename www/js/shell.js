@@ -2,6 +2,7 @@
 
 import { changed, changes, close, fail, show, state } from "./documents.js";
 import { byId, closeButton, element, tabButton } from "./dom.js";
+import * as engine from "./engine.js";
 import { query, showView } from "./queries.js";
 
 const root = document.documentElement;
@@ -102,7 +103,7 @@ function render() {
   byId("warnings").hidden = warnings === 0;
   byId("warnings").textContent = `${warnings.toLocaleString("en")} warning${warnings === 1 ? "" : "s"}`;
 
-  root.dataset.rows = String(current?.rows ?? 0);
+  root.dataset.rows = String(current && engine.running() ? engine.ask("rows") : 0);
   if (loading) root.dataset.state = "loading";
   else if (errors.length > 0) root.dataset.state = "error";
   else root.dataset.state = current ? "ready" : "empty";

@@ -1,10 +1,11 @@
 // The side bar: the selection's details, the document's panels, and the answers to its forms.
 
 import { comparePanel, compareWith } from "./compare.js";
-import { changes, state, wasCancelled } from "./documents.js";
+import { changes, fail, state, wasCancelled } from "./documents.js";
 import { byId, tabButton } from "./dom.js";
 import * as engine from "./engine.js";
 import { messageOf } from "./go.js";
+import { applyOptions, optionsPanel } from "./options.js";
 import { renderBlocks, renderTitle } from "./panels.js";
 import { query } from "./queries.js";
 
@@ -34,7 +35,11 @@ const handlers = {
     engine.ask("reveal", place);
     describeSelection();
   },
-  submit: (name, values) => ask({ name, values }),
+  submit(name, values) {
+    if (!applyOptions(name, values)) return ask({ name, values });
+    describeSelection();
+    if (chosen === "View") render();
+  },
 };
 
 /**
@@ -64,6 +69,7 @@ export async function submit(q) {
  */
 export function ask(q) {
   submit(q).catch((error) => {
+    if (!state.current) return fail(error);
     open = true;
     render();
     showError(error);
@@ -89,11 +95,52 @@ function describeSelection() {
 function panelsOf(doc) {
   const compare = comparePanel(doc);
   const own = doc.panels.filter(({ title }) => title !== compare?.title);
-  return [NOTHING_SELECTED, ...own, compare, doc.loaded?.warnings].filter((panel) => panel != null);
+  return [NOTHING_SELECTED, ...own, compare, optionsPanel(), doc.loaded?.warnings].filter((panel) => panel != null);
 }
 
-/** The panel that is in the DOM. @type {Panel | undefined} */
+/** What is in the DOM. @type {string | undefined} */
 let rendered;
+
+const filterField = /** @type {HTMLInputElement} */ (byId("panel-filter"));
+let filter = "";
+filterField.oninput = () => {
+  filter = filterField.value;
+  render();
+};
+
+/**
+ * @param {Panel} panel
+ * @returns {Panel} with the rows that match the filter
+ */
+function filtered(panel) {
+  const many = 12;
+  byId("panel-tools").hidden = panel === details || panel.blocks.flatMap(({ rows = [] }) => rows).length < many;
+  if (!filter || byId("panel-tools").hidden) return panel;
+  try {
+    const pattern = new RegExp(filter, "i");
+    showError(null);
+    const matches = (/** @type {import("./panels.js").Row} */ row) => pattern.test([...row.cells, row.note].join(" "));
+    const blocks = panel.blocks.map((block) => ({ ...block, rows: block.rows?.filter(matches) }));
+    return { ...panel, blocks: blocks.filter(({ rows }) => rows?.length) };
+  } catch (error) {
+    showError(error);
+    return panel;
+  }
+}
+
+/** Copies the panel's text, all rows included, with tabs between the cells. */
+export function copy() {
+  /** @type {[Panel]} */
+  const [panel] = JSON.parse(rendered ?? "[]");
+  // A spreadsheet would run a cell that starts like a formula.
+  const cell = (/** @type {string} */ text) => text.replace(/\s+/g, " ").replace(/^(?=[=@"]|[+-]\D)/, "'");
+  const lines = filtered(panel).blocks.flatMap(({ title, text, columns, rows = [] }) => [
+    [title ?? text ?? ""],
+    ...(columns ? [columns.map(({ name }) => name)] : []),
+    ...rows.map(({ cells, note }) => (note ? [...cells, note] : cells)),
+  ]);
+  navigator.clipboard.writeText(lines.map((cells) => cells.map(cell).join("\t")).join("\n")).catch(showError);
+}
 
 export function render() {
   const doc = state.current;
@@ -111,11 +158,12 @@ export function render() {
       showError(error);
     });
   }
-  if (panel === rendered) return;
-  rendered = panel;
+  const contents = JSON.stringify([panel, filter]);
+  if (contents === rendered) return;
+  rendered = contents;
   const body = byId("panel");
   const focused = body.contains(document.activeElement) && document.activeElement?.getAttribute("name");
-  body.replaceChildren(...(panel === details ? [renderTitle(panel)] : []), ...renderBlocks(panel, handlers));
+  body.replaceChildren(...(panel === details ? [renderTitle(panel)] : []), ...renderBlocks(filtered(panel), handlers));
   const field = body.querySelector(focused ? `[name="${CSS.escape(focused)}"]` : "input");
   if (field instanceof HTMLElement && (focused || wantsFocus)) field.focus({ preventScroll: true });
   wantsFocus &&= !field;
@@ -128,6 +176,7 @@ export function render() {
 export function show(title, focus = false) {
   if (title !== chosen) {
     showError(null);
+    filter = filterField.value = "";
     byId("panel").scrollTop = 0;
   }
   if (focus) rendered = undefined;
@@ -137,13 +186,21 @@ export function show(title, focus = false) {
   render();
 }
 
+export function hideSearch() {
+  if (!state.current) return;
+  engine.ask("mark", []);
+  if (chosen === "Search") open = false;
+  render();
+}
+
 export function toggle() {
   open = !open;
   render();
 }
 
-export function selectionChanged() {
-  if (engine.ask("selection")) {
+/** @param {boolean} byUser whether to bring the details up */
+export function selectionChanged(byUser = true) {
+  if (byUser && engine.ask("selection")) {
     open = true;
     chosen = DETAILS;
   }
@@ -157,7 +214,7 @@ const introduced = new WeakSet();
 
 changes.addEventListener("change", () => {
   const doc = state.current;
-  const now = [doc, doc?.loaded, state.docs.filter(({ loaded }) => loaded).length];
+  const now = [doc, doc?.loaded, doc?.partner, state.docs.filter(({ loaded }) => loaded).length];
   if (now.every((part, index) => part === seen[index])) return;
   seen = now;
   if (doc?.loaded && !introduced.has(doc)) {

@@ -1,5 +1,5 @@
 // The script of a worker. It is told to be the reader, the parser or the sealer of
-// one load. A parser may stay on to answer queries.
+// one load. A parser stays on to answer queries.
 
 import { messageOf, startGo, unwrap } from "./go.js";
 import { PipeReader, PipeWriter } from "./pipe.js";
@@ -35,7 +35,25 @@ function flush() {
   batch = { blobs: [], records: [] };
 }
 
+/** The run of blobs last lent by the page: of this document, and of the other. */
+const lent = [0, 1].map(() => ({ first: 0, blobs: /** @type {Uint8Array[]} */ ([]) }));
+let receive = (/** @type {Uint8Array[]} */ _blobs) => {};
+
 const host = {
+  /**
+   * @param {boolean} other
+   * @param {number} first
+   */
+  borrow(other, first) {
+    const run = lent[Number(other)];
+    return (
+      run.blobs[first - run.first] ??
+      new Promise((resolve) => {
+        receive = (blobs) => resolve(Object.assign(run, { first, blobs }).blobs[0]);
+        tell({ type: "borrow", other, first });
+      })
+    );
+  },
   planned: (/** @type {string} */ answer) => tell({ type: "planned", groups: unwrap(answer) }),
   store: (/** @type {Uint8Array} */ blob) => batch.blobs.push(blob),
   publish(/** @type {string} */ kind, /** @type {Uint8Array} */ data) {
@@ -65,7 +83,7 @@ function openSource(requests, index) {
   return input;
 }
 
-/** @param {Exclude<import("./protocol.js").ToWorker, { type: "start" | "stop" }>} job */
+/** @param {Exclude<import("./protocol.js").ToWorker, { type: "start" | "stop" | "lend" }>} job */
 async function work(job) {
   const go = await program;
   let value;
@@ -83,8 +101,9 @@ async function work(job) {
       unwrap(await go.seal(new PipeReader(job.input).next));
       break;
     case "query": {
-      const { files, ...query } = job.query;
-      value = unwrap(await go.query(JSON.stringify(query), files));
+      const { files, other, ...query } = job.query;
+      lent[1].blobs = [];
+      value = unwrap(await go.query(JSON.stringify(query), files, other));
     }
   }
   flush();
@@ -92,6 +111,7 @@ async function work(job) {
 }
 
 addEventListener("message", (/** @type {MessageEvent<import("./protocol.js").ToWorker>} */ { data }) => {
+  if (data.type === "lend") return receive(data.blobs);
   stopped = data.type === "stop";
   if (data.type === "start") program = startGo(data.module, host, fail);
   else if (data.type === "stop") input?.abort(CANCELLED);

@@ -5,6 +5,7 @@ import { compileAsset } from "./assets.js";
 
 /** A reader, a parser and a sealer. */
 const TEAM = 3;
+const LOAN_BYTES = 1 << 19;
 
 /** @type {Promise<WebAssembly.Module> | undefined} */
 let compiled;
@@ -42,9 +43,22 @@ export function standBy() {
  * @property {(batch: import("./protocol.js").Batch) => void} batch
  * @property {(share: number) => void} progress
  * @property {(groups: import("./protocol.js").Group[]) => void} [planned] the first is the one being loaded
+ * @property {(other: boolean) => Uint8Array[]} [blobs] that the worker may borrow
  * @property {AbortSignal} stop ends the job early; a load still makes a document of what it has read
  * @property {AbortSignal} abandon gives the job up at once
  */
+
+/**
+ * Copies a run of blobs to a worker, which mostly reads them in order.
+ * @param {Worker} worker
+ * @param {Uint8Array[]} all
+ * @param {number} first
+ */
+function lend(worker, all, first) {
+  let end = first;
+  for (let size = 0; end < all.length && size < LOAN_BYTES; end++) size += all[end].length;
+  tell(worker, { type: "lend", blobs: all.slice(first, end) });
+}
 
 /**
  * Gives a worker a job, and waits until it is done.
@@ -66,6 +80,7 @@ export function run(worker, job, listener) {
         if (data.type === "batch") listener.batch(data.batch);
         else if (data.type === "progress") listener.progress(data.share);
         else if (data.type === "planned") listener.planned?.(data.groups);
+        else if (data.type === "borrow") lend(worker, listener.blobs?.(data.other) ?? [], data.first);
         else if (data.type === "done") resolve(data.value);
         else reject(new Error(data.reason));
       } catch (error) {
@@ -77,7 +92,7 @@ export function run(worker, job, listener) {
   }).finally(() => ended.abort());
 }
 
-export function take() {
+function take() {
   return spare.pop() ?? spawn();
 }
 
@@ -87,6 +102,7 @@ export function take() {
  * @returns {Promise<{ loaded: import("./protocol.js").Loaded, resident?: Worker }>}
  */
 export async function load(sources, listener) {
+  sources = sources.map(({ handle: _, ...source }) => source); // A page on a disk may not send them.
   const team = await Promise.all(Array.from({ length: TEAM }, take));
   const [reader, parser, sealer] = team;
   const [files, chunks] = [new MessageChannel(), new MessageChannel()];
@@ -99,7 +115,7 @@ export async function load(sources, listener) {
     const parsing = run(parser, { type: "parse", sources, requests: files.port2, output: chunks.port1 }, jobs);
     const sealing = run(sealer, { type: "seal", input: chunks.port2 }, { ...jobs, stop: over.signal });
     const [loaded] = await Promise.race([reading, Promise.all([parsing, sealing])]);
-    if (loaded.resident) resident = parser;
+    if (!loaded.onlyCompanions) resident = parser;
     return { loaded, resident };
   } finally {
     over.abort();

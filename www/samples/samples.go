@@ -25,6 +25,11 @@ var All = []Sample{
 		func(w io.Writer) error { return coregen.Write(w, 7, 1<<20) },
 	},
 	{
+		"gem5-o3.out", "gem5 trace",
+		"The same core as gem5 would log it. Open Hot spots to find the load that costs the most cycles.",
+		func(w io.Writer) error { return coregen.WriteO3(w, 7, 600<<10) },
+	},
+	{
 		"small-network.pim.json", "PIM network",
 		"Six layers on twelve cores. Follow the critical path to the core that all others wait for.",
 		program(func() *pim.Program { return pimgen.Network(48, 1) }),

@@ -3,6 +3,7 @@
 package explain
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -106,8 +107,17 @@ func (d *Document) Answer(q model.Query, sink model.Sink, progress model.Progres
 		return d.chooseCores(q.Values["cores"], sink)
 	case "sequence", "sequence-text":
 		return d.sequence(q.Name == "sequence-text", sink)
+	case "op":
+		var at pim.Ref
+		if _, err := fmt.Sscan(strings.NewReplacer(":", " ", ",", " ").Replace(q.Values["id"]), &at.Core, &at.PC); err != nil {
+			return model.Answer{}, errors.New("name a core and an instruction, as in j 3:120")
+		}
+		answer, err := d.details(&panel.Place{Row: int(at.Core), Item: int(at.PC)})
+		return model.Answer{Place: answer.Place}, err
 	case "range":
 		return d.rangePanel(q.Place)
+	case "uncompare":
+		return model.Answer{}, nil
 	case "profile":
 		return d.profile()
 	case "compare":
