@@ -173,7 +173,7 @@ func (v *Viewer) Reveal(place panel.Place, now time.Time) {
 		return
 	}
 	l, c := v.limits(), v.target
-	if c.Y.Scale < l.Y.Natural/2 {
+	if c.X = c.X.Restored(); c.Y.Scale < l.Y.Natural/2 {
 		c = v.home()
 	}
 	if top := c.Y.Pixel(w.FirstRow); top < 0 || c.Y.Pixel(w.FirstRow+w.Rows) > l.Y.Pixels {
@@ -184,6 +184,8 @@ func (v *Viewer) Reveal(place panel.Place, now time.Time) {
 	if width := (w.End - w.Start) * c.X.Scale; l.Y.Fixed && (width < 12 || width > l.X.Pixels) {
 		scale := min(l.X.Pixels/6/max(w.End-w.Start, 4), l.X.Largest)
 		c.X = camera.NewAxis((w.Start+w.End-l.X.Pixels/scale)/2, scale)
+	} else if _, diagonal := v.view.(Diagonal); diagonal && width > l.X.Pixels && width < 64*l.X.Pixels {
+		c.X = c.X.Squeezed(0.8 * l.X.Pixels / width)
 	}
 	c.X = l.X.Show(c.X, w.Start, w.End)
 	v.glide(c, now)

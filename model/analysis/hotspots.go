@@ -57,15 +57,11 @@ func (l *ledger) onThread(s *site) string {
 func (l *ledger) caption(s *site) string { return strings.TrimSpace(s.text + l.onThread(s)) }
 
 func (r *Result) siteTable(most int) panel.Block {
-	table := panel.Table("", "PC", "#Held", "#Count", "#Flushes", "#Latency")
+	table := panel.Table("", "PC", "#Held", "#Count", "#Flushes", "#Latency", "#Worst")
 	for _, s := range r.ranked[:min(len(r.ranked), most)] {
 		retired := s.ops[pipeline.Retired]
-		row := table.Add(s.name(), panel.Int(s.held), panel.Int(retired), panel.Int(s.flushes), ratio(s.latency, float64(retired), 1))
-		why := r.why(s)
-		if retired > 1 {
-			why = strings.TrimPrefix(why+"; worst latency "+panel.Int(s.slowest.value), "; ")
-		}
-		row.Note = joinNote(r.caption(s), why)
+		row := table.Add(s.name(), panel.Int(s.held), panel.Int(retired), panel.Int(s.flushes), ratio(s.latency, float64(retired), 1), panel.Int(s.slowest.value))
+		row.Note = joinNote(r.caption(s), r.why(s))
 		row.Bar, row.Place = share(float64(s.held), float64(r.ranked[0].held)), s.place()
 	}
 	return table

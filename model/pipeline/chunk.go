@@ -145,9 +145,15 @@ func decodeOps(r wire.Reader, first int, kinds []Kind) []Op {
 		op.Stages, stages = stages[:n:n], stages[n:]
 		end := op.Born
 		for j := range op.Stages {
-			kind := r.Len()
-			start := end + r.Int()
-			end = start + int64(r.Uint())
+			var kind int
+			var start int64
+			if len(r) >= 3 && r[0]|r[1]|r[2] < 0x80 {
+				kind, start = int(r[0]), end+(int64(r[1]>>1)^-int64(r[1]&1))
+				end, r = start+int64(r[2]), r[3:]
+			} else {
+				kind, start = r.Len(), end+r.Int()
+				end = start + int64(r.Uint())
+			}
 			op.Stages[j] = Stage{start, end, int32(kind >> 2), kinds[kind>>2].Lane, stageState(kind & 3)}
 			if stageState(kind&3) != stageClosed {
 				op.open = append(op.open, int32(j))

@@ -10,17 +10,33 @@ type Axis struct {
 	Scale  float64 // pixels per unit
 	// wanted is the scale before limits. Both axes zoom together, but each stops at
 	// limits of its own; remembering the overshoot restores their ratio on the way back.
-	wanted float64
+	wanted  float64
+	squeeze float64
 }
 
 // NewAxis returns an axis.
-func NewAxis(origin, scale float64) Axis { return Axis{origin, scale, scale} }
+func NewAxis(origin, scale float64) Axis { return Axis{Origin: origin, Scale: scale, wanted: scale} }
 
 // Pixel converts from units.
 func (a Axis) Pixel(unit float64) float64 { return (unit - a.Origin) * a.Scale }
 
 // Unit converts from pixels.
 func (a Axis) Unit(pixel float64) float64 { return a.Origin + pixel/a.Scale }
+
+// Squeezed returns the axis scaled for the time being: [Axis.Restored] undoes it.
+func (a Axis) Squeezed(factor float64) Axis {
+	a.Scale *= factor
+	a.wanted, a.squeeze = a.Scale, factor
+	return a
+}
+
+// Restored returns the axis as it was before [Axis.Squeezed].
+func (a Axis) Restored() Axis {
+	if a.squeeze == 0 {
+		return a
+	}
+	return NewAxis(a.Origin, a.Scale/a.squeeze)
+}
 
 // A Range is what there is to see along an axis, and the room to see it in.
 type Range struct {

@@ -27,6 +27,9 @@ func (v *View) DrawOverview(f *viewer.Frame, strip scene.Rect) {
 			o.finished[i] += retired
 			o.peak, o.peakIPC = max(o.peak, o.finished[i]), max(o.peakIPC, retired)
 		}
+		if o.peakIPC > 0 { // a whole window is flushed at once, which would dwarf the rest
+			o.peak = min(o.peak, 1.5*o.peakIPC)
+		}
 	}
 	f.Bars(strip, o.finished, o.peak, f.Theme.Bad.Mix(f.Theme.Pane, 0.2))
 	f.Bars(strip, o.retired, o.peak, f.Theme.Good.Mix(f.Theme.Pane, 0.2))

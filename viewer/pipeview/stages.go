@@ -141,7 +141,7 @@ func (p *stagePainter) drawCells(box scene.Rect, s pipeline.Stage, end int64, pa
 
 	last := min(end-1, p.cycle(f.Time(f.Plot.X1)))
 	room := float64(len(strconv.FormatInt(last-s.Start, 10)))*p.small.Width + 3
-	stride := viewer.RoundStep(room / cell)
+	stride := viewer.RoundStep((1.5*room - p.small.Width) / cell)
 	for n := (counted - s.Start + stride - 1) / stride * stride; s.Start+n <= last; n += stride {
 		x := f.X(p.time(s.Start+n)) + cell/2
 		p.main.Text(x-room/2, x+room/2, y, scene.Centre, p.small, paint.count, strconv.FormatInt(n, 10))

@@ -8,19 +8,19 @@ import (
 )
 
 // gesture sends one wheel event per frame, and returns the times between frames.
-// Zooming goes out for 30 frames and back, as a trackpad's pinch does.
+// Zooming goes out (1) or in (-1) for 30 frames and back, as a trackpad's pinch does.
 const gesture = `(async (surface, zooms) => {
   const times = [];
   for (let i = 0, before; i <= 120; i++) {
-    const deltaY = !zooms ? 120 : i %% 60 < 30 ? 20 : -20;
-    surface.dispatchEvent(new WheelEvent("wheel", { deltaY, ctrlKey: zooms, clientX: 560, clientY: 200, bubbles: true, cancelable: true }));
+    const deltaY = !zooms ? 120 : zooms * (i %% 60 < 30 ? 20 : -20);
+    surface.dispatchEvent(new WheelEvent("wheel", { deltaY, ctrlKey: zooms !== 0, clientX: 560, clientY: 200, bubbles: true, cancelable: true }));
     await new Promise(requestAnimationFrame);
     const now = performance.now();
     if (before) times.push(now - before);
     before = now;
   }
   return times;
-})(document.querySelector(%q), %t)`
+})(document.querySelector(%q), %d)`
 
 func mean(values []float64) (sum float64) {
 	for _, v := range values {
@@ -36,7 +36,7 @@ func gestures(v *viewer, paths ...string) (times [2][]float64, err error) {
 	}
 	return times, v.with(func(s *session, _ load) error {
 		for i := 0; i < len(times) && err == nil; i++ {
-			times[i], err = browser.Eval[[]float64](s.Tab, fmt.Sprintf(gesture, s.surface, i == 1))
+			times[i], err = browser.Eval[[]float64](s.Tab, fmt.Sprintf(gesture, s.surface, i))
 		}
 		return err
 	}, paths...)
@@ -75,7 +75,10 @@ const sweep = `(async () => {
   addEventListener("stagelight-frame", (event) => { last = event.detail.milliseconds; });
   dispatchEvent(new KeyboardEvent("keydown", { key: "f" }));
   await stagelight.idle();
-  for (let view; (view = await stagelight.getView()).end - view.start > 20; wheel(-35, true), wheel(-35, true)) {
+  for (let before; ; wheel(-35, true), wheel(-35, true)) {
+    const { start, end, rows } = await stagelight.getView(), size = ((end - start) * rows).toPrecision(6);
+    if (size === before || Math.max(end - start, rows) < 20) break;
+    before = size;
     const times = [];
     for (let i = 0; i < 9; i++) {
       wheel(i < 5 ? 20 : -25, false);
@@ -104,11 +107,16 @@ func (b *bench) sweepRow(name string, s *session, l load) error {
 	for i, times := range levels {
 		medians[i] = median(times)
 	}
-	b.row("%s\t%.0f ms\t%.0f MB\t%d\t%.1f ms\t%.1f ms", name, l.Ready, l.peak, idle, median(medians), quantile(medians, 1))
+	if err != nil {
+		return err
+	}
+	frames, err := browser.Eval[[]float64](s.Tab, `(dispatchEvent(new KeyboardEvent("keydown", { key: "f" })), await stagelight.idle(), `+
+		fmt.Sprintf(gesture, s.surface, -1)+")")
+	b.row("%s\t%.0f ms\t%.0f MB\t%d\t%.1f ms\t%.1f ms\t%.1f ms", name, l.Ready, l.peak, idle, median(medians), quantile(medians, 1), median(frames))
 	return err
 }
 
-const sweepHeader = "\tloaded\tpeak memory\tidle frames\tGo per frame, median zoom\tworst zoom"
+const sweepHeader = "\tloaded\tpeak memory\tidle frames\tGo per frame, median zoom\tworst zoom\tframe, zooming in from whole"
 
 func (b *bench) scale() error {
 	b.row(sweepHeader)

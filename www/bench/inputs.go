@@ -19,6 +19,11 @@ import (
 // shared holds real traces, where they are at hand.
 const shared = "../shared"
 
+func haveShared() bool {
+	_, err := os.Stat(shared)
+	return err == nil
+}
+
 // input returns the path of a generated file, which it writes unless an earlier run has.
 func (b *bench) input(name string, write func(io.Writer) error) (string, error) {
 	path := filepath.Join(b.dir, name)
@@ -59,7 +64,7 @@ func (b *bench) tiled(name, source string, megabytes int) (string, error) {
 // largeTraces returns the 200 MB inputs.
 func (b *bench) largeTraces() ([]string, error) {
 	generated, err := b.generated(200)
-	if _, absent := os.Stat(shared); err != nil || absent != nil {
+	if err != nil || !haveShared() {
 		fmt.Println("No real traces in", shared+"; using the generated one alone.")
 		return []string{generated}, err
 	}

@@ -6,7 +6,7 @@ import "path/filepath"
 // A viewer that is absent costs nothing.
 func (b *bench) load(v *viewer, paths ...string) (load, error) {
 	var firstRows, ready, peak, kept []float64
-	for i := 0; i < b.runs && v != nil; i++ {
+	for i := 0; v != nil && i < min(b.runs, v.mostRuns); i++ {
 		if err := v.with(func(_ *session, l load) error {
 			firstRows, ready, peak, kept = append(firstRows, l.FirstRows), append(ready, l.Ready), append(peak, l.peak), append(kept, l.kept)
 			return nil
@@ -28,16 +28,20 @@ func (b *bench) loading() error {
 	}
 	b.row("\tStagelight\tKonata\tratio")
 	for _, path := range traces {
-		if err := b.compareLoads(path, "gz", "zst"); err != nil {
+		if err := b.compareLoads(path, true, "gz", "zst"); err != nil {
 			return err
 		}
 	}
-	return b.compareLoads(small)
+	return b.compareLoads(small, true)
 }
 
 // compareLoads sets a file and its compressed copies against Konata on the plain file.
-func (b *bench) compareLoads(path string, extensions ...string) error {
-	theirs, err := b.load(b.konata, path)
+func (b *bench) compareLoads(path string, withKonata bool, extensions ...string) error {
+	var theirs load
+	var err error
+	if withKonata {
+		theirs, err = b.load(b.konata, path)
+	}
 	if err != nil {
 		return err
 	}

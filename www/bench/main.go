@@ -27,6 +27,10 @@ var suites = []struct {
 	{"load", (*bench).loading},
 	{"frames", (*bench).frames},
 	{"scale", (*bench).scale},
+	{"gem5", (*bench).gem5},
+	{"search", (*bench).search},
+	{"queries", (*bench).queries},
+	{"pim", (*bench).pim},
 }
 
 func main() {
@@ -34,10 +38,11 @@ func main() {
 	b := &bench{out: tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)}
 	only := flag.String("only", "", "run the suites that match this `pattern`")
 	flag.IntVar(&b.runs, "runs", 3, "take the median of this many runs")
+	konataRuns := flag.Int("konata-runs", 3, "and of at most this many of Konata, which take half a minute each")
 	flag.StringVar(&b.dir, "inputs", filepath.Join("dist", "bench"), "keep generated inputs in this `folder`")
 	flag.Parse()
 	if path := os.Getenv("KONATA_HTML"); path != "" {
-		b.konata = konata(path)
+		b.konata = konata(path, *konataRuns)
 	}
 	pattern, err := regexp.Compile(*only)
 	if err == nil {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/chromedp/chromedp"
@@ -11,22 +12,23 @@ import (
 
 // A viewer is a page under measurement, and how to read its state from outside.
 type viewer struct {
-	url     string
-	started string // an expression that settles once the empty page is usable
-	picker  string // selectors
-	surface string
-	state   string // expressions
-	rows    string
+	url      string
+	mostRuns int
+	started  string // an expression that settles once the empty page is usable
+	picker   string // selectors
+	surface  string
+	state    string // expressions
+	rows     string
 }
 
 var stagelight = &viewer{
-	url: browser.FileURL("dist/stagelight.html"), started: `stagelight.idle()`, picker: "#open-files", surface: "#stage",
+	url: browser.FileURL("dist/stagelight.html"), mostRuns: math.MaxInt, started: `stagelight.idle()`, picker: "#open-files", surface: "#stage",
 	state: `document.documentElement.dataset.state`, rows: `document.documentElement.dataset.rows`,
 }
 
-func konata(path string) *viewer {
+func konata(path string, runs int) *viewer {
 	return &viewer{
-		url: browser.FileURL(path), started: `null`, picker: "input[type=file]", surface: ".pipeline-pane canvas",
+		url: browser.FileURL(path), mostRuns: runs, started: `null`, picker: "input[type=file]", surface: ".pipeline-pane canvas",
 		state: `document.querySelector("main").dataset.loadState`, rows: `document.querySelector("main").dataset.opCount`,
 	}
 }
