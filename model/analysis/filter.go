@@ -9,8 +9,8 @@ import (
 )
 
 // Filter writes the rows of a trace that meet the criteria into sink, as a trace
-// with the same names, and returns the source row of each of its rows. A bad
-// pattern fails before anything is written.
+// with the same names, and returns the source row of each of its rows. Of their text
+// it copies only the start of the labels: the rest is in the source. A bad pattern fails before anything is written.
 func Filter(trace *pipeline.Trace, criteria Criteria, sink model.Sink, progress Progress) ([]int32, error) {
 	texts := trace.ScanText()
 	passes, err := criteria.compile(trace, texts)
@@ -61,6 +61,7 @@ type copier struct {
 	texts   *pipeline.TextScanner
 	builder *pipeline.Builder
 	sources []int32
+	label   []byte
 	forward []forwardDependency
 }
 
@@ -71,20 +72,13 @@ type forwardDependency struct {
 }
 
 func (c *copier) copy(op *pipeline.Op) {
-	b, row, started := c.builder, len(c.sources), 0
+	b, row := c.builder, len(c.sources)
 	c.sources = append(c.sources, int32(op.Row))
 	out := b.Add(op.ID, op.SimID, op.Thread, op.Born)
 	out.Line = op.Line
-	for piece := range c.texts.Pieces(op.Row) {
-		if piece.Kind == pipeline.Note && piece.Stage >= started {
-			c.copyStages(out, op, op.Stages[started:piece.Stage+1])
-			started = piece.Stage + 1
-		}
-		if b.Write(out, piece.Kind, piece.Text); out.Sealed() { // much text seals a chunk early
-			out = b.Recall(row)
-		}
-	}
-	c.copyStages(out, op, op.Stages[started:])
+	c.copyStages(out, op)
+	c.label = c.texts.AppendLabel(c.label[:0], op.Row)
+	b.Write(out, pipeline.Label, c.label)
 	for _, dep := range op.Deps {
 		if dep.Row > op.Row {
 			c.forward = append(c.forward, forwardDependency{row, dep})
@@ -97,8 +91,8 @@ func (c *copier) copy(op *pipeline.Op) {
 	}
 }
 
-func (c *copier) copyStages(out, op *pipeline.Op, stages []pipeline.Stage) {
-	for _, s := range stages {
+func (c *copier) copyStages(out, op *pipeline.Op) {
+	for _, s := range op.Stages {
 		id := pipeline.StageID{Kind: s.Kind, Lane: s.Lane}
 		if c.builder.Start(out, id, s.Start); !op.Running(s) {
 			c.builder.End(out, id, s.End)

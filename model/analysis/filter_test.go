@@ -80,7 +80,7 @@ func essence(trace *pipeline.Trace, row int, renumber func(int) int) string {
 		stages = append(stages, fmt.Sprint(s.Kind, s.Start, s.End, op.Running(s)))
 	}
 	e := trace.Extent(row)
-	return fmt.Sprint(fullText(trace, row), trace.Text(row).Notes, op.Born, e.Start, e.Done, e.Fate, e.Running, stages, deps)
+	return fmt.Sprint(trace.Text(row).Label, op.ID, op.SimID, op.Thread, op.RetireID, op.Born, e.Start, e.Done, e.Fate, e.Running, stages, deps)
 }
 
 func TestFilterEqualsBruteForce(t *testing.T) {

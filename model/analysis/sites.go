@@ -58,6 +58,8 @@ func (p peak) at() *panel.Place {
 type site struct {
 	key        string // its thread, and its PC or else its label
 	pc, text   string
+	label      string // whole, as it was when text was taken from it
+	next       *site  // the one that last followed it
 	class      mnemonic.Class
 	thread     int32
 	described  bool // text is that of a retired op, and so is complete
@@ -108,15 +110,28 @@ type siteTable struct {
 	pools [mnemonic.Classes]*site
 	texts *pipeline.TextScanner
 
+	last       *site
 	label, key []byte // of the op last looked up
 }
 
 func newSiteTable(trace *pipeline.Trace) *siteTable {
-	return &siteTable{byKey: map[string]*site{}, texts: trace.ScanText()}
+	return &siteTable{byKey: map[string]*site{}, texts: trace.ScanText(), last: &site{}}
 }
 
 func (t *siteTable) of(op *pipeline.Op) *site {
 	t.label = t.texts.AppendLabel(t.label[:0], op.Row)
+	// Programs run in loops, so an instruction is mostly the one that followed the last one before.
+	last := t.last
+	if t.last = last.next; t.last == nil || t.last.thread != op.Thread || t.last.label != string(t.label) || !t.last.described && op.Fate == pipeline.Retired {
+		if t.last = t.lookUp(op); !t.last.pooled {
+			last.next = t.last
+		}
+	}
+	return t.last
+}
+
+// lookUp returns the site of the op whose label is t.label.
+func (t *siteTable) lookUp(op *pipeline.Op) *site {
 	pc, text := mnemonic.Split(t.label)
 	t.key = append(binary.LittleEndian.AppendUint32(t.key[:0], uint32(op.Thread)), pc...)
 	if len(pc) == 0 {
@@ -135,6 +150,7 @@ func (t *siteTable) of(op *pipeline.Op) *site {
 	case s.described || op.Fate != pipeline.Retired && s.text != "":
 		return s
 	}
+	s.label = string(t.label)
 	s.text, s.class, s.described = oneLine(string(text)), mnemonic.Classify(text), op.Fate == pipeline.Retired
 	return s
 }

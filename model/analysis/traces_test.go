@@ -164,7 +164,7 @@ func checkPanels(t rapid.TB, trace *pipeline.Trace, panels ...panel.Panel) {
 			for _, row := range block.Rows {
 				at := row.Place
 				switch {
-				case len(row.Cells) > 5 || len(block.Rows) > 200 || !(row.Bar >= 0 && row.Bar <= 1):
+				case len(row.Cells) > 6 || len(block.Rows) > 200 || !(row.Bar >= 0 && row.Bar <= 1):
 					t.Fatalf("%s: %+v does not fit", p.Title, row)
 				case at == nil && block.Sortable, at != nil && (at.Row < 0 || at.Row >= trace.Rows() || at.Item >= len(trace.Op(at.Row).Stages)):
 					t.Fatalf("%s: %+v leads to %+v", p.Title, row, at)

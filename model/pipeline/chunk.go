@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"stagelight/model/wire"
 )
@@ -38,10 +39,12 @@ func (c *encoder) finish() {
 	}
 }
 
-func readCounts(r *wire.Reader) (rows, stages int) {
-	counts := *r
-	*r = counts[countsSize:]
-	return int(binary.LittleEndian.Uint32(counts)), int(binary.LittleEndian.Uint32(counts[4:]))
+// A decoder undoes an [encoder].
+type decoder struct{ wire.Numbers }
+
+func (r *decoder) start(stream []byte) (rows, stages int) {
+	r.Reset(stream[countsSize:])
+	return int(binary.LittleEndian.Uint32(stream)), int(binary.LittleEndian.Uint32(stream[4:]))
 }
 
 func (c *encoder) addExtent(e *Extent) {
@@ -56,8 +59,8 @@ func (c *encoder) addExtent(e *Extent) {
 	c.extents, c.before.start = w, e.Start
 }
 
-func decodeExtents(r wire.Reader) []Extent {
-	rows, _ := readCounts(&r)
+func (r *decoder) extents(stream []byte) []Extent {
+	rows, _ := r.start(stream)
 	extents := make([]Extent, rows)
 	var start int64
 	for i := range extents {
@@ -125,10 +128,11 @@ func encodeStages(w wire.Writer, stages []Stage, before int64) wire.Writer {
 	return w
 }
 
-func decodeOps(r wire.Reader, first int, kinds []Kind) []Op {
-	rows, stageCount := readCounts(&r)
+func (r *decoder) ops(stream []byte, first int, kinds []Kind) []Op {
+	rows, stageCount := r.start(stream)
 	ops, stages := make([]Op, rows), make([]Stage, stageCount)
 	var deps []Dependency
+	var open []int32
 	before := &Op{}
 	for i := range ops {
 		op := &ops[i]
@@ -143,28 +147,26 @@ func decodeOps(r wire.Reader, first int, kinds []Kind) []Op {
 		op.Thread, op.Fate = int32(flags>>2), Fate(flags&3)
 
 		op.Stages, stages = stages[:n:n], stages[n:]
-		end := op.Born
+		end, opened := op.Born, len(open)
 		for j := range op.Stages {
-			var kind int
-			var start int64
-			if len(r) >= 3 && r[0]|r[1]|r[2] < 0x80 {
-				kind, start = int(r[0]), end+(int64(r[1]>>1)^-int64(r[1]&1))
-				end, r = start+int64(r[2]), r[3:]
-			} else {
-				kind, start = r.Len(), end+r.Int()
-				end = start + int64(r.Uint())
-			}
+			kind, start := r.Len(), end+r.Int()
+			end = start + int64(r.Uint())
 			op.Stages[j] = Stage{start, end, int32(kind >> 2), kinds[kind>>2].Lane, stageState(kind & 3)}
 			if stageState(kind&3) != stageClosed {
-				op.open = append(op.open, int32(j))
+				open = append(open, int32(j))
 			}
+		}
+		if len(open) > opened {
+			op.open = slices.Clip(open[opened:])
 		}
 
 		from := len(deps)
 		for range r.Len() {
 			deps = append(deps, Dependency{op.Row - int(r.Int()), op.ID - r.Int(), r.Int(), op.Born + r.Int()})
 		}
-		op.Deps = deps[from:len(deps):len(deps)]
+		if len(deps) > from {
+			op.Deps = slices.Clip(deps[from:])
+		}
 		before = op
 	}
 	return ops

@@ -102,16 +102,16 @@ func (t *Trace) settle(merge bool) {
 
 func (t *Trace) blockKeys(index int) []key {
 	b := &t.runs.blocks[index]
-	extents := decodeExtents(t.unpack(b.extents))
+	extents := t.decoder.extents(t.unpack(b.extents))
 	return decodeKeys(t.unpack(b.ids), extents)
 }
 
 func (t *Trace) blockExtents(index int) []Extent {
-	return t.clock.convertExtents(decodeExtents(t.unpack(t.runs.blocks[index].extents)))
+	return t.clock.convertExtents(t.decoder.extents(t.unpack(t.runs.blocks[index].extents)))
 }
 
 func (t *Trace) blockOps(index int) []Op {
-	return t.clock.convertOps(decodeOps(t.unpack(t.runs.blocks[index].geometry), 0, t.Kinds), t.Kinds)
+	return t.clock.convertOps(t.decoder.ops(t.unpack(t.runs.blocks[index].geometry), 0, t.Kinds), t.Kinds)
 }
 
 func (t *Trace) blockText(index int) *chunkText {

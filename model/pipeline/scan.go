@@ -1,8 +1,7 @@
 package pipeline
 
 import (
-	"bytes"
-	"iter"
+	"encoding/binary"
 	"math"
 
 	"stagelight/model"
@@ -58,24 +57,6 @@ func (s *TextScanner) load(row int) {
 	s.text = indexText(s.data, c.rows)
 }
 
-// A Piece is the text of one call of [Builder.Write].
-type Piece struct {
-	Kind  TextKind
-	Stage int    // of a note: an index into [Op.Stages]
-	Text  []byte // valid until the scanner is asked for another row
-}
-
-// Pieces yields a row's text as it was written.
-func (s *TextScanner) Pieces(row int) iter.Seq[Piece] {
-	return func(yield func(Piece) bool) {
-		for at := s.seek(row); at != 0; at = s.text.pieces[at].next {
-			if p := &s.text.pieces[at]; !yield(Piece{p.kind, int(p.stage), s.text.data[p.start:p.end]}) {
-				return
-			}
-		}
-	}
-}
-
 // AppendLabel appends the start of a row's label.
 func (s *TextScanner) AppendLabel(dst []byte, row int) []byte {
 	return unescapeFrom(s.appendKind(dst, row, Label, maxLabel), len(dst))
@@ -85,38 +66,41 @@ func (s *TextScanner) AppendLabel(dst []byte, row int) []byte {
 func (s *TextScanner) AppendText(dst []byte, row int) []byte {
 	from := len(dst)
 	dst = append(s.appendKind(dst, row, Label, math.MaxInt), '\n')
-	dst = s.appendKind(dst, row, Detail, math.MaxInt)
-	for p := range s.Pieces(row) {
-		if p.Kind == Note {
-			dst = append(append(dst, '\n'), p.Text...)
-		}
-	}
-	return unescapeFrom(dst, from)
+	return unescapeFrom(s.appendKind(s.appendKind(dst, row, Detail, math.MaxInt), row, Note, math.MaxInt), from)
 }
 
 func (s *TextScanner) appendKind(dst []byte, row int, kind TextKind, most int) []byte {
-	for p := range s.Pieces(row) {
-		if p.Kind == kind {
-			n := min(len(p.Text), most)
-			dst, most = append(dst, p.Text[:n]...), most-n
+	at := s.seek(row)
+	for pieces, data := s.text.pieces, s.text.data; at != 0; at = pieces[at].next {
+		if p := &pieces[at]; p.kind == kind {
+			if kind == Note {
+				dst = append(dst, '\n')
+			}
+			n := min(int(p.end-p.start), most)
+			dst, most = append(dst, data[p.start:][:n]...), most-n
 		}
 	}
 	return dst
 }
 
-// unescapeFrom is [unescape] in place, for the text from an offset on.
+// unescapeFrom turns each \n into a line feed, in place, from an offset on.
 func unescapeFrom(text []byte, from int) []byte {
-	at := bytes.IndexByte(text[from:], '\\')
-	if at < 0 {
-		return text
-	}
-	to := from + at
-	for i := to; i < len(text); i, to = i+1, to+1 {
-		c := text[i]
-		if c == '\\' && i+1 < len(text) && text[i+1] == 'n' {
-			c, i = '\n', i+1
+	const ones = 0x0101010101010101
+	to := from
+	for i := from; i < len(text); i, to = i+1, to+1 {
+		for ; i+8 < len(text); i, to = i+8, to+8 { // a word at a time while there is no backslash
+			word := binary.LittleEndian.Uint64(text[i:])
+			if x := word ^ '\\'*ones; (x-ones)&^x&(ones<<7) != 0 {
+				break
+			}
+			binary.LittleEndian.PutUint64(text[to:], word)
 		}
-		text[to] = c
+		for stop := min(i+8, len(text)-1); i < stop && text[i] != '\\'; i, to = i+1, to+1 {
+			text[to] = text[i]
+		}
+		if text[to] = text[i]; text[i] == '\\' && i+1 < len(text) && text[i+1] == 'n' {
+			text[to], i = '\n', i+1
+		}
 	}
 	return text[:to]
 }

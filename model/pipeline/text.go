@@ -124,7 +124,8 @@ func (c *chunkText) text(index int) Text {
 	return t
 }
 
-func unescape(text []byte) string { return strings.ReplaceAll(string(text), `\n`, "\n") }
+// unescape overwrites text.
+func unescape(text []byte) string { return string(unescapeFrom(text, 0)) }
 
 func blankControl(r rune) rune {
 	if r < ' ' {

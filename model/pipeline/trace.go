@@ -48,6 +48,7 @@ type Trace struct {
 	recent  int // the chunk last looked up
 	pyramid pyramid
 	scratch []byte
+	decoder decoder
 
 	runs     *runs // nil for a [Builder]'s trace
 	clock    Clock
@@ -201,7 +202,7 @@ func (t *Trace) readExtents(index int) []Extent {
 		return gather(t, index, &t.runs.extents, t.blockExtents)
 	}
 	if !t.chunks[index].reshaped {
-		return decodeExtents(t.unpack(t.chunks[index].extents))
+		return t.decoder.extents(t.unpack(t.chunks[index].extents))
 	}
 	ops := t.ops.Get(index).ops
 	extents := make([]Extent, len(ops))
@@ -216,7 +217,7 @@ func (t *Trace) readOps(index int) *chunkOps {
 		return &chunkOps{ops: t.gatherOps(index)}
 	}
 	c := &t.chunks[index]
-	decoded := &chunkOps{ops: decodeOps(t.unpack(c.geometry), c.first, t.Kinds)}
+	decoded := &chunkOps{ops: t.decoder.ops(t.unpack(c.geometry), c.first, t.Kinds)}
 	for _, patch := range c.patches {
 		decoded.lateText = replay(t.unpack(patch), decoded.ops, t.Kinds, decoded.lateText)
 	}

@@ -70,9 +70,10 @@ func (r *Reader) Len() int { return int(r.Uint()) }
 
 // Int reads a signed number.
 func (r *Reader) Int() int64 {
-	v := r.Uint()
-	return int64(v>>1) ^ -int64(v&1)
+	return unzigzag(r.Uint())
 }
+
+func unzigzag(v uint64) int64 { return int64(v>>1) ^ -int64(v&1) }
 
 // Bool reads a truth value.
 func (r *Reader) Bool() bool { return r.Uint() != 0 }

@@ -17,7 +17,9 @@ type Filtered struct {
 
 // NewFiltered returns a view of a trace that holds the given rows of another.
 func NewFiltered(whole *View, trace *pipeline.Trace, sources []int32) *Filtered {
-	return &Filtered{New(trace, whole.settings), whole, sources}
+	v := New(trace, whole.settings)
+	v.epoch = whole.epoch
+	return &Filtered{v, whole, sources}
 }
 
 // own returns a place in this view's rows. For one that is filtered out, that is the next row.
@@ -57,8 +59,7 @@ func (v *Filtered) Locate(place panel.Place) (viewer.Window, bool) {
 
 // Tooltip implements [viewer.View].
 func (v *Filtered) Tooltip(f *viewer.Frame, place panel.Place, x, y float64) panel.Panel {
-	own, _ := v.own(place)
-	return v.View.Tooltip(f, own, x, y)
+	return v.whole.Tooltip(f, place, x, y)
 }
 
 // Details implements [viewer.Describer].

@@ -119,7 +119,7 @@ func attachments(list js.Value) []parse.File {
 func (s *server) progress() model.Progress {
 	last := time.Now()
 	return func(share float64) error {
-		if time.Since(last) < 50*time.Millisecond {
+		if time.Since(last) < 200*time.Millisecond {
 			return nil
 		}
 		_, err := bridge.Await(s.host.Call("pause", share))

@@ -6,13 +6,19 @@ package main
 
 import (
 	"io"
+	"runtime"
 	"syscall/js"
 
 	"stagelight/parse/unpack"
 	"stagelight/wasm/bridge"
 )
 
+// ballast is never touched, so it costs no memory. It makes the collector, which
+// is slow here, wait for that much more garbage while the heap is small.
+var ballast = make([]byte, 24<<20)
+
 func main() {
+	defer runtime.KeepAlive(ballast)
 	s := &server{host: bridge.Host()}
 	bridge.Export(map[string]func([]js.Value) any{
 		"packed": func(args []js.Value) any { return unpack.Packed(bridge.ToGo(nil, args[0])) },

@@ -65,7 +65,7 @@
  * @typedef {{ type: "planned", groups: Group[] }
  *   | { type: "batch", batch: Batch }
  *   | { type: "progress", share: number }
- *   | { type: "borrow", other: boolean, first: number }
+ *   | { type: "borrow", other: boolean, first: number, inOrder: boolean }
  *   | { type: "done", value: any }
  *   | { type: "failed", reason: string }} FromWorker
  */

@@ -50,7 +50,7 @@ const host = {
       run.blobs[first - run.first] ??
       new Promise((resolve) => {
         receive = (blobs) => resolve(Object.assign(run, { first, blobs }).blobs[0]);
-        tell({ type: "borrow", other, first });
+        tell({ type: "borrow", other, first, inOrder: Math.abs(first - run.first - run.blobs.length) < 4 });
       })
     );
   },

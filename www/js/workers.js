@@ -5,7 +5,8 @@ import { compileAsset } from "./assets.js";
 
 /** A reader, a parser and a sealer. */
 const TEAM = 3;
-const LOAN_BYTES = 1 << 19;
+const LOAN_BYTES = 1 << 16;
+const LONG_LOAN_BYTES = 1 << 21;
 
 /** @type {Promise<WebAssembly.Module> | undefined} */
 let compiled;
@@ -49,14 +50,14 @@ export function standBy() {
  */
 
 /**
- * Copies a run of blobs to a worker, which mostly reads them in order.
+ * Copies a run of blobs to a worker: a long one if it is reading them in order.
  * @param {Worker} worker
  * @param {Uint8Array[]} all
- * @param {number} first
+ * @param {{ first: number, inOrder: boolean }} request
  */
-function lend(worker, all, first) {
+function lend(worker, all, { first, inOrder }) {
   let end = first;
-  for (let size = 0; end < all.length && size < LOAN_BYTES; end++) size += all[end].length;
+  for (let size = 0; end < all.length && size < (inOrder ? LONG_LOAN_BYTES : LOAN_BYTES); end++) size += all[end].length;
   tell(worker, { type: "lend", blobs: all.slice(first, end) });
 }
 
@@ -80,7 +81,7 @@ export function run(worker, job, listener) {
         if (data.type === "batch") listener.batch(data.batch);
         else if (data.type === "progress") listener.progress(data.share);
         else if (data.type === "planned") listener.planned?.(data.groups);
-        else if (data.type === "borrow") lend(worker, listener.blobs?.(data.other) ?? [], data.first);
+        else if (data.type === "borrow") lend(worker, listener.blobs?.(data.other) ?? [], data);
         else if (data.type === "done") resolve(data.value);
         else reject(new Error(data.reason));
       } catch (error) {

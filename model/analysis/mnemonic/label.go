@@ -2,7 +2,10 @@
 // and then a disassembly.
 package mnemonic
 
-import "bytes"
+import (
+	"bytes"
+	"strings"
+)
 
 // Split returns the address at the start of a label, with any ".N" micro-pc but
 // without 0x and leading zeros, and the text after it. Without an address, pc is
@@ -57,7 +60,7 @@ func isWord(c byte) bool { return isDigit(c) || c|0x20-'a' < 26 || c == '_' }
 
 // skip is [bytes.TrimLeft] without the cost of building a set at every call.
 func skip(text []byte, set string) []byte {
-	for len(text) > 0 && !isWord(text[0]) && bytes.IndexByte([]byte(set), text[0]) >= 0 {
+	for len(text) > 0 && !isWord(text[0]) && strings.IndexByte(set, text[0]) >= 0 {
 		text = text[1:]
 	}
 	return text
