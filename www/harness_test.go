@@ -53,7 +53,7 @@ func blankPage(t *testing.T) *page {
 	if err != nil {
 		t.Fatal(err)
 	}
-	ctx, cancel := context.WithTimeout(tab.Context, 4*time.Minute)
+	ctx, cancel := context.WithTimeout(tab.Context, 2*time.Minute)
 	messages, done := chromedp.Console(ctx), make(chan struct{})
 	go func() {
 		defer close(done)

@@ -75,6 +75,15 @@ func TestFilesBecomeTabsWhateverTheirNames(t *testing.T) {
 	}
 }
 
+// A read that the browser may collect while it is pending hangs about once in a hundred files.
+func TestManySmallFilesAllArrive(t *testing.T) {
+	const cores = 600
+	got := eval[int](newPage(t), `(await stagelight.open(Array.from({ length: %d }, (_, i) => new File(['[{"op": "vrelu"}]'], "core_" + i + ".json")))).cores`, cores)
+	if got != cores {
+		t.Errorf("%d cores", got)
+	}
+}
+
 func TestFailedLoadLeavesTheOpenTabAlone(t *testing.T) {
 	p := newPage(t)
 	p.open(parsetest.Write(t, "empty.log", nil))

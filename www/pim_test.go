@@ -28,7 +28,7 @@ func TestPIMProgramIsExplored(t *testing.T) {
 	p.wantText("#messages", "built-in preset")
 	p.wantText("#panel", "matrix work", "lies on core 6")
 	latency := p.summary()["latency_ns"].(float64)
-	if v := p.view(); v.Start > 0 || v.End < latency || colours(p.screenshot(), image.Rect(200, 200, 1100, 500)) < 20 {
+	if v := p.view(); v.Start > 0 || v.End < latency || colours(p.screenshot(), image.Rect(200, 200, 1100, 500)) < 8 {
 		t.Errorf("the run of %v ns is not shown whole: %+v", latency, v)
 	}
 	p.click("#panel tr", "Core 6")

@@ -106,7 +106,7 @@ func (s *stream) read() {
 		op := s.trace.Op(s.nextRow)
 		if s.add(op); op.Fate == pipeline.Retired && op.Thread == s.thread {
 			hash := uint64(1)
-			for _, c := range s.sites.key[threadSize:] {
+			for _, c := range s.sites.keyOfLast()[threadSize:] {
 				hash = (hash + uint64(c)) * hashFactor
 			}
 			s.pending = append(s.pending, retirement{hash ^ hash>>32, op.Done, int32(op.Row)})

@@ -130,6 +130,14 @@ func (t *siteTable) of(op *pipeline.Op) *site {
 	return t.last
 }
 
+// keyOfLast returns the key of the op last looked up, even if its site is a pool.
+func (t *siteTable) keyOfLast() []byte {
+	if !t.last.pooled {
+		t.key = append(t.key[:0], t.last.key...)
+	}
+	return t.key
+}
+
 // lookUp returns the site of the op whose label is t.label.
 func (t *siteTable) lookUp(op *pipeline.Op) *site {
 	pc, text := mnemonic.Split(t.label)

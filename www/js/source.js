@@ -5,26 +5,71 @@
 /** Enough to tell whether a file is compressed. */
 export const MAGIC_SIZE = 4;
 
+/** Chromium collects a stream that only its own pending read refers to, and that read then never ends. */
+const inUse = new Set();
+
 /**
  * @param {Blob | string} contents
  * @param {(share: number) => void} progress
- * @returns a function that gives what has arrived, or null at the end, and one that stops reading
+ * @returns a function that fills a buffer with what has arrived (null at the end), and one that stops reading
  */
 export async function openSource(contents, progress) {
   const { stream, size } = await open(contents);
-  const reader = stream.getReader({ mode: "byob" });
+  const reader = contents instanceof Blob && "ReadableStreamBYOBReader" in globalThis ? inPlace(stream, size) : copying(stream);
+  inUse.add(reader).add(stream);
   let read = 0;
   /** @param {Block} buffer */
   const fill = async (buffer) => {
-    // The first rows should come early, and a download's as it arrives.
-    const min = read === 0 || typeof contents === "string" ? MAGIC_SIZE : buffer.length;
-    const { value } = await reader.read(buffer, { min });
-    if (!value?.length) return null;
-    read += value.length;
+    const block = await reader.fill(buffer, read);
+    if (!block?.length) return null;
+    read += block.length;
     if (read <= size) progress(read / size);
-    return value;
+    return block;
   };
-  return { fill, close: () => reader.cancel().catch(() => {}) };
+  const close = () => {
+    inUse.delete(reader);
+    inUse.delete(stream);
+    reader.cancel().catch(() => {});
+  };
+  return { fill, close };
+}
+
+/**
+ * Has the browser write straight into the buffer. Fresh blocks would pile up by the hundred megabytes.
+ * @param {ReadableStream<Block>} stream
+ * @param {number} size
+ */
+function inPlace(stream, size) {
+  const reader = stream.getReader({ mode: "byob" });
+  return {
+    cancel: () => reader.cancel(),
+    async fill(/** @type {Block} */ buffer, /** @type {number} */ read) {
+      const min = Math.min(read === 0 ? MAGIC_SIZE : buffer.length, size - read); // The first rows should come early.
+      return min > 0 ? (await reader.read(buffer, { min })).value : undefined;
+    },
+  };
+}
+
+/** @param {ReadableStream<Block>} stream */
+function copying(stream) {
+  const reader = stream.getReader();
+  /** @type {Block | undefined} */
+  let rest;
+  return {
+    cancel: () => reader.cancel(),
+    async fill(/** @type {Block} */ buffer, /** @type {number} */ read) {
+      let filled = 0;
+      while (filled === 0 || read + filled < MAGIC_SIZE) {
+        rest = rest?.length ? rest : (await reader.read()).value;
+        if (!rest) break;
+        const part = rest.subarray(0, buffer.length - filled);
+        buffer.set(part, filled);
+        filled += part.length;
+        rest = rest.subarray(part.length);
+      }
+      return buffer.subarray(0, filled);
+    },
+  };
 }
 
 /** @param {Blob | string} contents */
