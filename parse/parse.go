@@ -157,6 +157,9 @@ func identify(name string, contents io.Reader) (*format, role, io.Reader, error)
 	r := unpack.Text(contents)
 	for size := firstLook; ; size *= 4 {
 		_, err := io.CopyN(&head, r, int64(size-head.Len()))
+		if text := head.Bytes(); !bytes.ContainsAny(text, "\n\x00") && bytes.IndexByte(text, '\r') >= 0 {
+			return identify(name, unpack.LineFeeds(io.MultiReader(&head, r)))
+		}
 		for i := range formats {
 			if role := formats[i].sniff(plainName(name, part), head.Bytes()); role != stranger {
 				return &formats[i], role, io.MultiReader(&head, r), nil

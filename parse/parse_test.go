@@ -92,7 +92,7 @@ func TestLogsAsUsersSaveThem(t *testing.T) {
 	_, headerless, _ := strings.Cut(log, "\n")
 	want := summary(t, file("x", log))
 	for name, contents := range map[string]string{
-		"BOM": "\ufeff" + log, "UTF-16": utf16, "no last line feed": strings.TrimSpace(log), "headerless": headerless,
+		"BOM": "\ufeff" + log, "UTF-16": utf16, "CR": strings.ReplaceAll(log, "\n", "\r"), "no last line feed": strings.TrimSpace(log), "headerless": headerless,
 		"KONATA": "KONATA 0004\n" + headerless, "lower case": strings.ToLower(log),
 		"banner": strings.Repeat("Simulator v1, built today\n", 9000) + log,
 		"gzip":   gz(log), "members": gz(log[:20]) + gz(log[20:]), "zstd": zst(log), "twice": gz(zst(utf16)),

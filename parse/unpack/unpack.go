@@ -11,6 +11,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 )
 
@@ -102,6 +103,16 @@ func (e explained) Read(p []byte) (int, error) {
 // Other bytes pass unchanged.
 func Text(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
+
+// LineFeeds converts text whose lines end in a carriage return alone.
+func LineFeeds(r io.Reader) io.Reader {
+	return transform.NewReader(r, runes.Map(func(c rune) rune {
+		if c == '\r' {
+			return '\n'
+		}
+		return c
+	}))
 }
 
 // Fill reads as much of a [Stream] as fits into block. Unlike io.ReadFull it
