@@ -18,7 +18,7 @@ const (
 func (v *Viewer) frame() *Frame {
 	s, b := v.screen, v.view.Bounds()
 	width, height := max(float64(s.Width)/s.Scale, 64), max(float64(s.Height)/s.Scale, 128+b.BandHeight)
-	split := min(max(s.LabelWidth, 0)*b.LabelShare, width*0.6)
+	split := min(max(s.LabelWidth, 0)*b.LabelShare, width*0.45)
 	f := &Frame{Scene: &s.Scene, Settings: &s.Settings, Theme: theme.Light, Camera: v.shown, Selection: v.selection}
 	if s.Dark {
 		f.Theme = theme.Dark

@@ -44,6 +44,9 @@ func (v *View) drawArrows(f *viewer.Frame) {
 			// The ends keep clear of the names in the middle of the boxes.
 			x0, y0 := f.X(v.time(leaves)+0.85), f.Y(float64(dep.Row)+0.7)
 			x1, y1 := f.X(v.time(v.consumes(consumer, dep.At))+0.15), f.Y(float64(row)+0.35)
+			if x1 < x0 && x0-x1 < f.Camera.X.Scale { // within one cycle
+				x1 = x0
+			}
 			l.Arrow(x0, y0, x1, y1, width, head, ink)
 		}
 	}
