@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/go-json-experiment/json"
+
+	"stagelight/parse/parsetest"
 )
 
 // pimFolder makes a folder of files the working directory.
@@ -85,10 +87,7 @@ func TestPIMSequenceRefuses(t *testing.T) {
 }
 
 func TestPIMSequenceMatchesTheScript(t *testing.T) {
-	records, _ := filepath.Glob("../../../shared/pim/cases/*/expected.json")
-	if records == nil {
-		t.Skip("the reference material in ../shared/pim is absent")
-	}
+	records, _ := filepath.Glob(parsetest.Shared(t, "pim", "cases", "*", "expected.json"))
 	for _, record := range records {
 		t.Run(filepath.Base(filepath.Dir(record)), func(t *testing.T) {
 			var expected struct {

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"slices"
@@ -58,7 +59,7 @@ func (p peak) at() *panel.Place {
 type site struct {
 	key        string // its thread, and its PC or else its label
 	pc, text   string
-	label      string // whole, as it was when text was taken from it
+	label      []byte // whole, as it was when text was taken from it
 	next       *site  // the one that last followed it
 	class      mnemonic.Class
 	thread     int32
@@ -122,12 +123,24 @@ func (t *siteTable) of(op *pipeline.Op) *site {
 	t.label = t.texts.AppendLabel(t.label[:0], op.Row)
 	// Programs run in loops, so an instruction is mostly the one that followed the last one before.
 	last := t.last
-	if t.last = last.next; t.last == nil || t.last.thread != op.Thread || t.last.label != string(t.label) || !t.last.described && op.Fate == pipeline.Retired {
+	if t.last = last.next; t.last == nil || t.last.thread != op.Thread || !equalText(t.last.label, t.label) || !t.last.described && op.Fate == pipeline.Retired {
 		if t.last = t.lookUp(op); !t.last.pooled {
 			last.next = t.last
 		}
 	}
 	return t.last
+}
+
+// equalText is [bytes.Equal] a word at a time. In WebAssembly that goes by bytes.
+func equalText(a, b []byte) bool {
+	if len(a) != len(b) || len(a) < 8 {
+		return bytes.Equal(a, b)
+	}
+	differs := binary.LittleEndian.Uint64(a[len(a)-8:]) ^ binary.LittleEndian.Uint64(b[len(b)-8:])
+	for i := 0; i+8 <= len(a); i += 8 {
+		differs |= binary.LittleEndian.Uint64(a[i:]) ^ binary.LittleEndian.Uint64(b[i:])
+	}
+	return differs == 0
 }
 
 // keyOfLast returns the key of the op last looked up, even if its site is a pool.
@@ -158,7 +171,7 @@ func (t *siteTable) lookUp(op *pipeline.Op) *site {
 	case s.described || op.Fate != pipeline.Retired && s.text != "":
 		return s
 	}
-	s.label = string(t.label)
+	s.label = slices.Clone(t.label)
 	s.text, s.class, s.described = oneLine(string(text)), mnemonic.Classify(text), op.Fate == pipeline.Retired
 	return s
 }

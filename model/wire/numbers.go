@@ -1,9 +1,13 @@
 package wire
 
-import "slices"
+import (
+	"encoding/binary"
+	"math/bits"
+	"slices"
+)
 
 // Numbers reads a stream that holds nothing but varints. It decodes them all at
-// once, so that taking one is an index and not a call: three times as fast as a [Reader].
+// once, so that taking one is an index and not a call.
 type Numbers struct {
 	values []uint64
 	next   int
@@ -13,6 +17,13 @@ type Numbers struct {
 func (n *Numbers) Reset(stream []byte) {
 	values, count := slices.Grow(n.values[:0], len(stream))[:len(stream)], 0
 	for i := 0; i < len(stream); i, count = i+1, count+1 {
+		if i+8 <= len(stream) { // most numbers are one byte: take all that a word starts with
+			word, to := binary.LittleEndian.Uint64(stream[i:]), (*[8]uint64)(values[count:])
+			to[0], to[1], to[2], to[3] = word&0xff, word>>8&0xff, word>>16&0xff, word>>24&0xff
+			to[4], to[5], to[6], to[7] = word>>32&0xff, word>>40&0xff, word>>48&0xff, word>>56
+			short := min(bits.TrailingZeros64(word&0x8080808080808080)>>3, 7)
+			i, count = i+short, count+short
+		}
 		v := uint64(stream[i])
 		for shift := 7; stream[i] >= 0x80; shift += 7 {
 			i++

@@ -23,9 +23,8 @@ import (
 	"stagelight/model/pim"
 	"stagelight/model/pim/sequence"
 	"stagelight/model/pim/timing"
+	"stagelight/parse/parsetest"
 )
-
-const reference = "../../../shared/pim"
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -36,10 +35,7 @@ func must[T any](value T, err error) T {
 
 // references lists reference files, and skips the test if the folder is absent.
 func references(t testing.TB, pattern string) []string {
-	if _, err := os.Stat(reference); err != nil {
-		t.Skip("the reference material in ../shared/pim is absent")
-	}
-	return must(filepath.Glob(filepath.Join(reference, pattern)))
+	return must(filepath.Glob(parsetest.Shared(t, "pim", pattern)))
 }
 
 func readJSON[T any](t testing.TB, name string) (value T) {
@@ -88,7 +84,7 @@ func loaderOf(t testing.TB, names ...string) *Loader {
 
 // referenceArch reads an architecture, and then the network file that it asks for.
 func referenceArch(t testing.TB, name string) pim.Arch {
-	arch := must(loaderOf(t, filepath.Join(reference, "corpus/arch", name)).Apply(pim.Preset()))
+	arch := must(loaderOf(t, parsetest.Shared(t, "pim", "corpus/arch", name)).Apply(pim.Preset()))
 	return must(loaderOf(t, arch.WantedNetwork()).Apply(arch))
 }
 

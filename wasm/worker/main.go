@@ -13,8 +13,8 @@ import (
 	"stagelight/wasm/bridge"
 )
 
-// ballast is never touched, so it costs no memory. It makes the collector, which
-// is slow here, wait for that much more garbage while the heap is small.
+// ballast is never touched. It makes the collector, which is slow here, wait for
+// that much more garbage while the heap is small.
 var ballast = make([]byte, 24<<20)
 
 func main() {

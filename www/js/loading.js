@@ -45,10 +45,16 @@ export async function open(sources) {
   enqueue(sources[0].name, sources);
   await Promise.allSettled(loads); // by the end of the first, it has added the others
   const results = await Promise.allSettled(loads);
-  setTimeout(() => state.docs.some((doc) => doc.loading) || workers.standBy(), PROGRESS_MILLISECONDS);
+  setTimeout(useIdleTime, PROGRESS_MILLISECONDS);
   const result = results.findLast(({ status }) => status === "fulfilled") ?? results[0];
   if (result.status === "rejected") throw result.reason;
   return result.value;
+}
+
+function useIdleTime() {
+  if (state.docs.some((doc) => doc.loading)) return;
+  state.current?.server?.prepare();
+  workers.standBy();
 }
 
 /**

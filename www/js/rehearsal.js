@@ -12,22 +12,24 @@ const ID = -1;
 
 /** @param {AbortSignal} abandon */
 export async function rehearse(abandon) {
+  /** @type {Worker | undefined} */
+  let resident;
   try {
     const source = await sampleSource(BUILD.samples[0].file);
     abandon.throwIfAborted();
+    /** @type {import("./protocol.js").Batch} */
     const stream = { blobs: [], records: [] };
-    const { resident } = await workers.load([source], {
-      batch: (batch) => engine.apply(ID, stream, batch),
-      progress() {},
-      stop: abandon,
-      abandon,
-    });
-    resident?.terminate();
+    /** @type {workers.Listener} */
+    const listener = { batch: (batch) => engine.apply(ID, stream, batch), progress() {}, stop: abandon, abandon };
+    ({ resident } = await workers.load([source], listener));
+    const blobs = () => stream.blobs;
+    if (resident) await workers.run(resident, { type: "query", query: { name: "analyse" } }, { ...listener, blobs });
     engine.ask("show", { id: ID });
     await drawn();
   } catch {
     // Nothing depends on it.
   }
+  resident?.terminate();
   engine.close(ID);
   await workers.standBy();
 }

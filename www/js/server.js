@@ -51,6 +51,13 @@ export class Server {
     return answered;
   }
 
+  /** Has the worker build its index now, unseen, so that the first question need not wait for that. */
+  prepare() {
+    const listener = { batch() {}, progress() {}, blobs: this.owner.blobs, stop: this.#stop.signal, abandon: this.closed };
+    const turn = () => workers.run(this.worker, { type: "query", query: { name: "prepare" } }, listener);
+    this.#queue = this.#queue.then(turn).catch(() => {});
+  }
+
   /** Stops the query in hand, and those that wait. */
   cancel() {
     this.#stop.abort(new DOMException("The query was cancelled.", "AbortError"));

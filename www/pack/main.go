@@ -52,7 +52,7 @@ func pack(dist string) error {
 	return writeArchive(dist, "stagelight-"+version, command, "stagelight.html", "site", "NOTICES.txt")
 }
 
-var wasmEnv = []string{"GOOS=js", "GOARCH=wasm", "GOWASM=satconv,signext"}
+var wasmEnv = []string{"GOOS=js", "GOARCH=wasm"}
 
 // goTool runs the go command and returns what it prints.
 func goTool(env []string, args ...string) (string, error) {

@@ -16,7 +16,7 @@ import (
 	"stagelight/model/search"
 )
 
-// A Document reads its trace back only when it is first asked something.
+// A Document reads its trace back only when it is first asked something, if only to "prepare".
 type Document struct {
 	totals *pipeline.Totals
 	stream model.Stream
@@ -124,6 +124,8 @@ func (d *Document) Answer(q model.Query, sink model.Sink, progress model.Progres
 		}
 	}
 	switch tell := analysis.Progress(progress); q.Name {
+	case "prepare":
+		return answer, nil
 	case "analyse":
 		return d.analyse(q.Values, tell)
 	case "range":

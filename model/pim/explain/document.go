@@ -116,7 +116,7 @@ func (d *Document) Answer(q model.Query, sink model.Sink, progress model.Progres
 		return model.Answer{Place: answer.Place}, err
 	case "range":
 		return d.rangePanel(q.Place)
-	case "uncompare":
+	case "prepare", "uncompare":
 		return model.Answer{}, nil
 	case "profile":
 		return d.profile()
