@@ -16,9 +16,9 @@ func LCh(lightness, chroma, hue float64) Color {
 	sin, cos := math.Sincos(hue * math.Pi / 180)
 	a, b := chroma*cos, chroma*sin
 	cube := func(v float64) float64 { return v * v * v }
-	l := cube(lightness+0.3963377774*a+0.2158037573*b)
-	m := cube(lightness-0.1055613458*a-0.0638541728*b)
-	s := cube(lightness-0.0894841775*a-1.2914855480*b)
+	l := cube(lightness + 0.3963377774*a + 0.2158037573*b)
+	m := cube(lightness - 0.1055613458*a - 0.0638541728*b)
+	s := cube(lightness - 0.0894841775*a - 1.2914855480*b)
 	channel := func(linear float64) uint8 {
 		if linear = min(max(linear, 0), 1); linear <= 0.0031308 {
 			return uint8(255*12.92*linear + 0.5)
