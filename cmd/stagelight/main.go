@@ -17,6 +17,8 @@ var version = "dev"
 // errFaulty ends a command whose result is written, but whose input deadlocks.
 var errFaulty = errors.New("the input does not run to its end")
 
+var commands = []func() *cobra.Command{statsCommand, pimSequenceCommand}
+
 func main() { os.Exit(execute(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
 
 // execute runs the command and returns its exit status.
@@ -28,7 +30,9 @@ func execute(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(statsCommand(), pimSequenceCommand())
+	for _, command := range commands {
+		root.AddCommand(command())
+	}
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)

@@ -48,13 +48,18 @@ func (d *Document) Apply(record model.Record, blobs model.Blobs) {
 	}
 }
 
+// decoders has the views that one record makes by itself.
+var decoders = map[model.Kind]func(record []byte, blobs model.Blobs) viewer.View{
+	timeline.Records: func(r []byte, blobs model.Blobs) viewer.View { return timeview.New(timeline.Decode(r, blobs)) },
+	sequence.Records: func(r []byte, _ model.Blobs) viewer.View { return seqview.New(sequence.Decode(r)) },
+}
+
 // read returns the view that a record makes, or nil if it only changes one.
 func (d *Document) read(record model.Record, blobs model.Blobs) viewer.View {
+	if decode := decoders[record.Kind]; decode != nil {
+		return decode(record.Data, blobs)
+	}
 	switch data := record.Data; record.Kind {
-	case timeline.Records:
-		return timeview.New(timeline.Decode(data, blobs))
-	case sequence.Records:
-		return seqview.New(sequence.Decode(data))
 	case pipeline.Records:
 		if d.trace == nil {
 			d.trace = pipeline.NewTrace(blobs)

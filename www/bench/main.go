@@ -20,10 +20,12 @@ type bench struct {
 	out    *tabwriter.Writer
 }
 
-var suites = []struct {
+type suite struct {
 	name string
 	run  func(*bench) error
-}{
+}
+
+var suites = []suite{
 	{"load", (*bench).loading},
 	{"frames", (*bench).frames},
 	{"scale", (*bench).scale},
