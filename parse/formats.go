@@ -16,7 +16,7 @@ type role int
 const (
 	stranger  role = iota
 	whole          // a document by itself
-	part           // one of the files of a folder that make a document
+	part           // one of the files that make a document
 	companion      // it adds to any document of its format, open or not
 )
 
@@ -26,6 +26,20 @@ type format struct {
 	// sniff judges a file by its name and its first bytes, of which the last line may be cut.
 	sniff func(name string, head []byte) role
 	start func(job) reader
+
+	// The rest is optional, and concerns documents of several files.
+
+	// partByName spares the opening of parts that come in thousands.
+	partByName func(name string) bool
+	// arrange sorts the format's parts and companions into documents. Without it, [byFolder] does.
+	arrange func(members []member) []Group
+	// byProduct knows the names of files that tools leave beside the parts. They say nothing
+	// that the parts do not, so they are passed over in a document's folder or archive.
+	byProduct func(name string) bool
+	// kind is what a document that lacks such a file calls it, if not by its name; see [Joins].
+	kind func(name string, head []byte) string
+	// attach applies companions to an open document without reading it again.
+	attach func(document model.Document, files []File, sink model.Sink) (model.Answer, error)
 }
 
 // A job is where one document goes.
@@ -42,11 +56,11 @@ type reader interface {
 }
 
 var formats = []format{
-	{"pim", "PIM programs", sniffPIM, startPIM},
-	{"kanata", "Kanata logs", byContent(kanata.Sniff), cpuTrace(func(name string, r io.Reader, j job) *pipeline.Totals {
+	{name: "pim", title: "PIM programs", sniff: sniffPIM, start: startPIM, partByName: isCoreFile, arrange: arrangePIM, attach: attachPIM},
+	{name: "kanata", title: "Kanata logs", sniff: byContent(kanata.Sniff), start: cpuTrace(func(name string, r io.Reader, j job) *pipeline.Totals {
 		return kanata.Read(name, r, j.sink, j.report)
 	})},
-	{"o3pipeview", "gem5 O3PipeView traces", byContent(o3pipeview.Sniff), cpuTrace(func(name string, r io.Reader, j job) *pipeline.Totals {
+	{name: "o3pipeview", title: "gem5 O3PipeView traces", sniff: byContent(o3pipeview.Sniff), start: cpuTrace(func(name string, r io.Reader, j job) *pipeline.Totals {
 		return o3pipeview.Read(name, r, j.sink, j.report, o3pipeview.Options{TicksPerCycle: j.TicksPerCycle})
 	})},
 }

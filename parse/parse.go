@@ -1,5 +1,5 @@
 // Package parse turns files into documents. It knows formats by their contents;
-// only the files of a PIM folder go by their names.
+// only the files of a PIM folder, and some that lie beside a Calyx run, go by their names.
 package parse
 
 import (
@@ -11,6 +11,7 @@ import (
 	"io"
 	"path"
 	"regexp"
+	"slices"
 
 	"stagelight/model"
 	"stagelight/parse/unpack"
@@ -47,6 +48,7 @@ type Options struct {
 type Result struct {
 	model.Document
 	Format string
+	format *format
 	input  model.Report
 }
 
@@ -75,6 +77,13 @@ type loader struct {
 	started bool  // a file has begun the document; companions do not
 	unknown error // of the first file of no format
 	others  []string
+	held    []heldFile
+}
+
+// A heldFile is a member of an archive that is a by-product if the right document follows.
+type heldFile struct {
+	name     string
+	contents []byte
 }
 
 // Load reads the files of one document, as [Plan] groups them, into sink. It fails
@@ -90,6 +99,9 @@ func Load(files []File, options Options, sink model.Sink) (*Result, error) {
 			l.report.Flaw(file.Name, 0, "%v", err)
 		}
 	}
+	if err := l.release(); err != nil {
+		return nil, err
+	}
 	if l.reader == nil {
 		return nil, cmp.Or(l.unknown, fmt.Errorf("%s: the archive holds no files", files[0].Name))
 	}
@@ -97,7 +109,7 @@ func Load(files []File, options Options, sink model.Sink) (*Result, error) {
 		l.report.Flaw(name, 0, "%s is not shown: an archive opens as one document. Unpack it to open the others.", name)
 	}
 	var err error
-	result.Format = l.format.name
+	result.Format, result.format = l.format.name, l.format
 	result.Document, err = l.reader.finish()
 	return result, err
 }
@@ -113,6 +125,9 @@ func (l *loader) add(name string, contents io.Reader, nesting int) error {
 			stream, err := unpack.Stream(r)
 			if err != nil {
 				return fmt.Errorf("%s: %w", member, err)
+			}
+			if slices.ContainsFunc(formats, func(f format) bool { return f.leaves(member) }) {
+				return l.hold(member, stream)
 			}
 			return l.add(member, stream, nesting+1)
 		})
@@ -132,6 +147,39 @@ func (l *loader) add(name string, contents io.Reader, nesting int) error {
 	}
 	l.started = l.started || role != companion
 	return l.reader.add(plainName(name, role), text)
+}
+
+func (f *format) leaves(name string) bool {
+	return f.byProduct != nil && f.byProduct(plainName(name, part))
+}
+
+// hold keeps a possible by-product until the archive has shown what else it has.
+func (l *loader) hold(name string, r io.Reader) error {
+	if l.started && l.format.leaves(name) {
+		return nil
+	}
+	contents, err := io.ReadAll(r)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	l.held = append(l.held, heldFile{name, contents})
+	return nil
+}
+
+// release reads the held files that turned out to be no by-products.
+func (l *loader) release() error {
+	for _, file := range l.held {
+		if l.format != nil && l.format.leaves(file.name) {
+			if l.started {
+				continue
+			}
+			l.format, l.reader = nil, nil // it had only companions
+		}
+		if err := l.add(file.name, bytes.NewReader(file.contents), maxNesting); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 var packedSuffix = regexp.MustCompile(`(?i)\.(gz|zst|zstd)$`)

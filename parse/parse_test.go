@@ -122,7 +122,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 	for contents, want := range map[string]string{
 		"": "x: the file is empty. Stagelight opens", gz(" \n"): "empty", "hello\nworld": `text that starts with "hello"`,
 		"\x00\x01": "binary data", "\xfd7zXZ\x00": "xz", "<!DOCTYPE html>": "HTML", "K\x00a\x00n\x00": "UTF-16", "PIMB\x01": "core_N.pim",
-		`{"traceEvents": []}`: "text that starts", gz(log)[:12]: "gzip stream is cut short", gz(gz(gz(gz(gz(log))))): "more than 4 times",
+		`{"events": []}`: "text that starts", gz(log)[:12]: "gzip stream is cut short", gz(gz(gz(gz(gz(log))))): "more than 4 times",
 		zipOf(): "holds no files", zipOf("a", log)[:40]: "archive cannot be read", zipOf("a.txt", "hi"): "x/a.txt: found text",
 		zipOf("a", zipOf("b", zipOf("c", zipOf("d", log)))): "nested more than 3",
 		tarOf("core_0.json", core0)[:520]:                   "core_0.json",
@@ -172,5 +172,16 @@ func TestPlan(t *testing.T) {
 		if !reflect.DeepEqual(got, c.want) {
 			t.Errorf("got %v, want %v", got, c.want)
 		}
+	}
+}
+
+func TestCompanionsAttachToTheirOwnFormat(t *testing.T) {
+	program, _ := load(file("core_0.json", core0), file("core_1.json", core1))
+	if answer, err := program.Attach([]parse.File{file("chip", arch)}, model.Discard); err != nil || !answer.Revised {
+		t.Errorf("onto a program: %+v, %v", answer, err)
+	}
+	trace, _ := load(file("x", log))
+	if _, err := trace.Attach([]parse.File{file("chip", arch)}, model.Discard); err == nil || !strings.HasPrefix(err.Error(), "chip: there is no PIM program") {
+		t.Errorf("onto a trace: %v", err)
 	}
 }

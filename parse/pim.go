@@ -12,8 +12,19 @@ import (
 	"stagelight/parse/unpack"
 )
 
-// ErrOnlyCompanions is the error of a load whose files could only add to an open document.
-var ErrOnlyCompanions = pim.ErrNoProgram
+func isCoreFile(name string) bool {
+	_, _, is := pim.CoreFile(name)
+	return is
+}
+
+func arrangePIM(members []member) []Group {
+	return byFolder(members, func(dir string, _ []member) string {
+		if dir == "." {
+			return "PIM program"
+		}
+		return dir
+	})
+}
 
 func sniffPIM(name string, head []byte) role {
 	switch {
@@ -38,7 +49,9 @@ func (p *pimReader) add(name string, r io.Reader) error { return p.loader.Add(na
 
 func (p *pimReader) finish() (model.Document, error) {
 	result, err := p.loader.Finish()
-	if err != nil {
+	if errors.Is(err, pim.ErrNoProgram) {
+		return nil, onlyCompanions(err.Error())
+	} else if err != nil {
 		return nil, err
 	}
 	if wanted := result.Arch.WantedNetwork(); wanted != "" && p.Follow != nil {
@@ -57,12 +70,9 @@ func (p *pimReader) follow(file File) error {
 	return file.read(func(r io.Reader) error { return p.add(file.Name, unpack.Text(r)) })
 }
 
-// Attach applies architecture and network files to an open document.
-func (r *Result) Attach(files []File, sink model.Sink) (model.Answer, error) {
-	document, ok := r.Document.(*explain.Document)
-	if !ok {
-		return model.Answer{}, fmt.Errorf("%s: %w", files[0].Name, ErrOnlyCompanions)
-	}
+// attachPIM applies architecture and network files.
+func attachPIM(open model.Document, files []File, sink model.Sink) (model.Answer, error) {
+	document := open.(*explain.Document)
 	var p pimReader
 	var failures []error
 	for _, file := range files {
