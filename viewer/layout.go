@@ -37,7 +37,7 @@ func (v *Viewer) frame() *Frame {
 func (v *Viewer) limits() camera.Limits {
 	b, plot := v.view.Bounds(), v.frame().Plot
 	l := camera.Limits{
-		X: camera.Range{Min: b.Start, Max: b.End, Natural: b.UnitWidth, Largest: plot.Width(), Margin: Padding, Pixels: plot.Width()},
+		X: camera.Range{Min: b.Start, Max: b.End, Natural: b.UnitWidth, Largest: plot.Width() / b.step(), Margin: Padding, Pixels: plot.Width()},
 		Y: camera.Range{Max: b.Rows, Natural: b.RowHeight, Largest: 2 * b.RowHeight, Pixels: plot.Height(), Fixed: b.Tracks},
 	}
 	if b.Unit == "" {

@@ -74,7 +74,8 @@ func (v *Viewer) command(name string, now time.Time) bool {
 	case "mark":
 		if v.selection != nil {
 			w, _ := v.view.Locate(*v.selection)
-			v.measures.toggleMarker(math.Floor(w.Start), 0)
+			step := v.view.Bounds().step()
+			v.measures.toggleMarker(math.Floor(w.Start/step+1e-3)*step, 0)
 		}
 	default:
 		return false

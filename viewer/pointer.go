@@ -62,8 +62,11 @@ func (v *Viewer) pick(f *Frame, e Event) (panel.Place, bool) {
 	return v.view.Pick(f, e.X, e.Y)
 }
 
-// wholeTime returns the whole unit of time nearest to a position.
-func (v *Viewer) wholeTime(x float64) float64 { return math.Round(v.frame().Time(x)) }
+// wholeTime returns the time nearest to a position, with no more decimals than pixels tell apart.
+func (v *Viewer) wholeTime(x float64) float64 {
+	perUnit := math.Round(1 / min(max(math.Pow10(int(math.Ceil(-math.Log10(v.shown.X.Scale)))), v.view.Bounds().step()), 1))
+	return math.Round(v.frame().Time(x)*perUnit) / perUnit
+}
 
 func (v *Viewer) hover(e Event, reply *Reply) {
 	f, before := v.frame(), v.measures.cursor

@@ -3,6 +3,8 @@ package viewer
 import (
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"stagelight/model/panel"
 	"stagelight/viewer/scene"
@@ -26,21 +28,37 @@ func (f *Frame) DrawRuler(b Bounds) {
 	font, y := ruler.Font(SmallText), (f.Ruler.Y0+f.Ruler.Y1)/2-0.5
 	ruler.Text(Padding, f.Ruler.X0-Padding-2, y, scene.Right, font, f.Theme.Dim, b.Unit)
 
-	whole := func(x float64) int64 { return b.Epoch + int64(math.Floor(min(max(f.Time(x), -1<<61), 1<<61))) }
+	// Ticks are counted in the largest power of ten, up to 1, that may have to be told apart.
+	const narrowest = 40
+	unit := min(max(math.Pow10(int(math.Floor(math.Log10(narrowest/f.Camera.X.Scale)))), b.step()), 1)
+	whole := func(x float64) int64 { return b.Epoch + int64(math.Floor(min(max(f.Time(x)/unit, -1<<61), 1<<61))) }
 	first, last := whole(f.Plot.X0), whole(f.Plot.X1)
-	room := float64(max(len(panel.Int(first)), len(panel.Int(last))))*font.Width + 10
-	step := RoundStep(room / f.Camera.X.Scale)
+	room := float64(max(len(decimal(first|1, unit)), len(decimal(last|1, unit))))*font.Width + 10
+	step := RoundStep(room / f.Camera.X.Scale / unit)
 	for tick := first - (first%step+step)%step; tick <= last; tick += step {
-		x := f.X(float64(tick - b.Epoch))
+		x := f.X(float64(tick-b.Epoch) * unit)
 		if x >= f.Plot.X0 {
 			ruler.Fill(scene.Rect{X0: x, Y0: f.Ruler.Y0 + 5, X1: x + 1, Y1: f.Ruler.Y1}, f.Theme.Border)
 			grid.Fill(scene.Rect{X0: x, Y0: f.Plot.Y0, X1: x + 1, Y1: f.Plot.Y1}, f.Theme.Grid)
-		} else if step > 1 || x+f.Camera.X.Scale-f.Plot.X0 < room {
+		} else if step > 1 || x+f.Camera.X.Scale*unit-f.Plot.X0 < room {
 			continue
 		}
 		x = max(x, f.Plot.X0) + 5
-		ruler.Text(x, x+room, y, scene.Left, font, f.Theme.Dim, panel.Int(tick))
+		ruler.Text(x, x+room, y, scene.Left, font, f.Theme.Dim, decimal(tick, unit))
 	}
+}
+
+// decimal writes count times a unit, which is 1 or a power of ten below it.
+func decimal(count int64, unit float64) string {
+	per := int64(math.Round(1 / unit))
+	whole, rest, sign := count/per, count%per, ""
+	if rest == 0 {
+		return panel.Int(whole)
+	}
+	if rest < 0 {
+		whole, rest, sign = -whole, -rest, "-"
+	}
+	return sign + panel.Int(whole) + "." + strings.TrimRight(strconv.FormatInt(per+rest, 10)[1:], "0")
 }
 
 // A Span is a range of time, counted from the document's epoch.
@@ -80,12 +98,15 @@ func (m *measures) draw(f *Frame, b Bounds) {
 			tags.Text(x, x+width, y, scene.Centre, font, f.Theme.Background, text)
 		}
 	}
+	write := func(epoch int64, time float64) string {
+		return decimal(epoch+int64(math.Round(time/b.step())), b.step())
+	}
 	onRuler := (f.Ruler.Y0 + f.Ruler.Y1) / 2
 	if s := m.span; s.End > s.Start {
 		lines.Fill(scene.Rect{X0: f.X(s.Start), Y0: area.Y0, X1: f.X(s.End), Y1: area.Y1}, f.Theme.Accent.Fade(0.1))
 		line(s.Start, f.Theme.Accent)
 		line(s.End, f.Theme.Accent)
-		tag(f.X(s.Start), f.X(s.End), onRuler, scene.Centre, "Δ "+panel.Number(s.End-s.Start))
+		tag(f.X(s.Start), f.X(s.End), onRuler, scene.Centre, "Δ "+write(0, s.End-s.Start))
 	}
 	times := m.markers
 	if m.cursor != nil && !slices.Contains(times, *m.cursor) {
@@ -95,12 +116,12 @@ func (m *measures) draw(f *Frame, b Bounds) {
 	for i, time := range times {
 		line(time, f.Theme.Accent)
 		if x := f.X(time); x >= area.X0 {
-			tag(x, x+1, onRuler, scene.Left, panel.Int(b.Epoch+int64(time)))
+			tag(x, x+1, onRuler, scene.Left, write(b.Epoch, time))
 		}
 		if i > 0 {
 			x0, x1, y := f.X(times[i-1]), f.X(time), f.Plot.Y0+12
 			lines.Fill(scene.Rect{X0: x0, Y0: y, X1: x1, Y1: y + 1}, f.Theme.Accent)
-			tag(x0, x1, y, scene.Centre, "Δ "+panel.Number(time-times[i-1]))
+			tag(x0, x1, y, scene.Centre, "Δ "+write(0, time-times[i-1]))
 		}
 	}
 }

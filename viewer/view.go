@@ -60,6 +60,8 @@ type Bounds struct {
 	Start, End float64
 	Rows       float64
 	Unit       string // the ruler's caption; empty if X is not time
+	// Resolution is the smallest step of time, if that is below 1. Epoch is then 0.
+	Resolution float64
 
 	UnitWidth, RowHeight float64 // pixels at 100%
 	LabelShare           float64 // of [Settings.LabelWidth]
@@ -67,6 +69,18 @@ type Bounds struct {
 	OwnRuler             bool    // the view draws the ruler itself
 	Tracks               bool    // rows keep their height, and the view opens on all of time
 }
+
+// step returns the smallest time that the ruler tells apart: 1, or a power of ten below it.
+func (b Bounds) step() float64 {
+	const finest = 1e-12
+	if b.Resolution <= 0 || b.Resolution >= 1 {
+		return 1
+	}
+	return math.Pow10(int(math.Ceil(math.Log10(max(b.Resolution, finest, min(b.End*finest, 1))) - 1e-9)))
+}
+
+// near returns a time that is short for the document, and no longer than 1.
+func (b Bounds) near() float64 { return min(max(b.step(), (b.End-b.Start)/1e4), 1) }
 
 // A Window is a range of time and rows.
 type Window struct {

@@ -134,7 +134,7 @@ func (v *Viewer) Window() Window {
 // SetWindow shows exactly w.
 func (v *Viewer) SetWindow(w Window) error {
 	const smallest, largest = 1e-6, 1 << 63
-	if min(w.End-w.Start, w.Rows) < smallest || max(-w.Start, w.End, math.Abs(w.FirstRow), w.Rows) > largest {
+	if min((w.End-w.Start)/v.view.Bounds().step(), w.Rows) < smallest || max(-w.Start, w.End, math.Abs(w.FirstRow), w.Rows) > largest {
 		return errors.New("a view needs end above start and rows above 0, all within 64-bit range")
 	}
 	plot, now, c := v.frame().Plot, v.Window(), v.target
@@ -182,7 +182,7 @@ func (v *Viewer) Reveal(place panel.Place, now time.Time) {
 	}
 	// Tracks have no natural scale of time, so the place sets one.
 	if width := (w.End - w.Start) * c.X.Scale; l.Y.Fixed && (width < 12 || width > l.X.Pixels) {
-		scale := min(l.X.Pixels/6/max(w.End-w.Start, 4), l.X.Largest)
+		scale := min(l.X.Pixels/6/max(w.End-w.Start, 4*v.view.Bounds().near()), l.X.Largest)
 		c.X = camera.NewAxis((w.Start+w.End-l.X.Pixels/scale)/2, scale)
 	} else if _, diagonal := v.view.(Diagonal); diagonal && width > l.X.Pixels && width < 64*l.X.Pixels {
 		c.X = c.X.Squeezed(0.8 * l.X.Pixels / width)
