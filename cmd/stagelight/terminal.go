@@ -42,6 +42,23 @@ func printReport(w io.Writer, report *model.Report) {
 	}
 }
 
+// printedBlocks turns blocks into those that text can show, and leaves out the rest.
+func printedBlocks(blocks []panel.Block) (printed []panel.Block) {
+	for _, b := range blocks {
+		switch {
+		case b.Chart != nil:
+			printed = append(printed, b.Chart.Table(b.Title))
+		case b.Listing != nil:
+			printed = append(printed, b.Listing.Tables()...)
+		case b.Form != nil && b.Form.Live:
+			printed = append(printed, b.Form.Facts(b.Title))
+		case b.Form == nil && b.Grid == nil:
+			printed = append(printed, b)
+		}
+	}
+	return printed
+}
+
 func printPanels(w io.Writer, title string, panels []panel.Panel) error {
 	const mostRows = 25
 	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
@@ -53,7 +70,7 @@ func printPanels(w io.Writer, title string, panels []panel.Panel) error {
 	}
 	fmt.Fprintln(out, printable(title))
 	for _, p := range panels {
-		p.Blocks = slices.DeleteFunc(p.Blocks, func(b panel.Block) bool { return b.Form != nil || b.Grid != nil })
+		p.Blocks = printedBlocks(p.Blocks)
 		if p.Title != "Summary" && len(p.Blocks) > 0 {
 			fmt.Fprintf(out, "\n== %s\n", printable(p.Title))
 		}

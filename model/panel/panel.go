@@ -10,6 +10,9 @@ type Panel struct {
 	Query string `json:"query,omitempty"`
 	// Open has the page show the panel as soon as the document is loaded.
 	Open bool `json:"open,omitzero"`
+	// At, in the details of a selection, is the line that a [Listing] should mark.
+	// Without it, that is the line whose place has the selection's node, or its row and item.
+	At *Position `json:"at,omitzero"`
 }
 
 // A Kind says how a [Block] is laid out.
@@ -23,6 +26,9 @@ const (
 	KindTable Kind = "table"
 	KindForm  Kind = "form"
 	KindGrid  Kind = "grid" // a heat map
+	KindChart Kind = "chart"
+	// KindListing makes its panel wide, and keeps it open when the selection changes.
+	KindListing Kind = "listing"
 )
 
 // A Block is one part of a panel.
@@ -33,9 +39,11 @@ type Block struct {
 	Columns []Column `json:"columns,omitempty"`
 	Rows    []Row    `json:"rows,omitempty"`
 	// Sortable lets the user reorder a table by any column.
-	Sortable bool  `json:"sortable,omitzero"`
-	Form     *Form `json:"form,omitzero"`
-	Grid     *Grid `json:"grid,omitzero"`
+	Sortable bool     `json:"sortable,omitzero"`
+	Form     *Form    `json:"form,omitzero"`
+	Grid     *Grid    `json:"grid,omitzero"`
+	Chart    *Chart   `json:"chart,omitzero"`
+	Listing  *Listing `json:"listing,omitzero"`
 }
 
 // A Column heads a table.
@@ -52,6 +60,7 @@ type Row struct {
 	Keys   []float64 `json:"keys,omitempty"`   // what the first cells sort by, if not by the numbers in them
 	Bar    float64   `json:"bar,omitzero"`     // from 0 to 1: drawn behind the row
 	Place  *Place    `json:"place,omitzero"`   // where a click leads
+	Ask    *Ask      `json:"ask,omitzero"`     // or else what it asks
 }
 
 // A Place is something in a view that can be selected and brought on screen.
@@ -61,6 +70,9 @@ type Place struct {
 	// Start and End say when it is, for views that cannot find that from row and item.
 	Start float64 `json:"start,omitzero"`
 	End   float64 `json:"end,omitzero"`
+	// Node numbers the thing at the place alike in all views of a document, from 1. A view
+	// that has no such row and item shows whatever it has of that thing. 0 is none.
+	Node int32 `json:"node,omitzero"`
 }
 
 // WholeRow is the [Place.Item] of a row as such.

@@ -1,6 +1,7 @@
 // Shows a form; see panel.Form.
 
 import { element } from "./dom.js";
+import { setChildren } from "./patch.js";
 
 /**
  * @typedef {object} Field
@@ -11,59 +12,132 @@ import { element } from "./dom.js";
  * @property {string[]} [choices]
  * @property {string} [group]
  * @property {string} [note]
+ * @property {{ min: number, max: number, step: number }} [slider]
  *
- * @typedef {{ name: string, type: string, value: string, checked?: boolean }} Control
- * @typedef {{ query: string, submit?: string, fields: Field[] }} Form
+ * @typedef {{ query: string, submit?: string, live?: boolean, fields: Field[] }} Form
  */
 
-/**
- * @param {Field} field
- * @returns {HTMLElement & Control}
- */
-function renderInput({ key: name, input: type, value, choices = [] }) {
-  if (type === "select") {
-    const select = document.createElement("select");
-    select.name = name;
-    select.append(...choices.map((choice) => new Option(choice, choice, false, choice === value)));
-    return select;
-  }
-  const input = element("input", {
-    name,
-    type,
-    step: "any",
-    value,
-    checked: value === "1",
-    spellcheck: false,
-    autocomplete: "off",
-  });
-  return input;
+/** @param {Field} field */
+function shapeOf({ key, input, choices, slider }) {
+  return JSON.stringify([key, input, choices, Boolean(slider)]);
 }
 
-/**
- * @param {Form} form
- * @param {(query: string, values: Record<string, string>) => void} submit
- */
-export function renderForm({ query, submit: button, fields }, submit) {
-  const form = element("form", { noValidate: true });
-  /** @type {Control[]} */
-  const inputs = [];
-  fields.forEach((field, index) => {
-    const input = renderInput(field);
-    if (field.group && field.group !== fields[index - 1]?.group) form.append(element("h3", {}, field.group));
-    const label = element("label", {}, element("span", {}, field.label));
-    label.append(input, element("small", {}, field.note ?? ""));
-    form.append(label);
-    inputs.push(input);
-  });
-  const send = () => {
-    const pairs = inputs.map(({ name, type, value, checked }) => [name, type === "checkbox" ? String(Number(checked)) : value]);
-    submit(query, Object.fromEntries(pairs));
-  };
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    if (button) send();
-  };
-  if (button) form.append(element("button", { type: "submit" }, button));
-  else form.onchange = send;
-  return form;
+class FieldView {
+  /** Whether it holds something that the document has not yet taken. */
+  edited = false;
+  #label = element("span");
+  #note = element("small");
+  #slider = element("input", { type: "range", tabIndex: -1 });
+
+  /** @param {Field} field */
+  constructor(field) {
+    const { key: name, input: type, choices = [], slider } = field;
+    this.field = field;
+    this.input =
+      type === "select"
+        ? element("select", { name }, ...choices.map((choice) => new Option(choice, choice)))
+        : element("input", { name, type, step: "any", spellcheck: false, autocomplete: "off" });
+    const control = slider ? element("span", { className: "slid" }, this.input, this.#slider) : this.input;
+    this.element = element("label", {}, this.#label, control, this.#note);
+    this.element.oninput = this.element.onchange = ({ target }) => {
+      this.edited = true;
+      if (target === this.#slider) this.input.value = this.#slider.value;
+      else if (this.input.value) this.#slider.value = this.input.value;
+    };
+  }
+
+  get value() {
+    const { input } = this;
+    return input instanceof HTMLInputElement && input.type === "checkbox" ? String(Number(input.checked)) : input.value;
+  }
+
+  /** @param {boolean} live */
+  refresh(live) {
+    const { input, field } = this;
+    this.#label.textContent = this.#slider.ariaLabel = field.label;
+    this.#note.textContent = field.note ?? "";
+    // A range that followed the value would run away under the pointer.
+    const held = this.#slider.matches(":active");
+    if (field.slider && !held) Object.assign(this.#slider, field.slider);
+    const typing = live && input === document.activeElement && (field.input === "text" || field.input === "number");
+    if (this.edited || typing) return;
+    if (input instanceof HTMLInputElement) input.checked = field.value === "1";
+    if (input.value !== field.value) input.value = field.value;
+    if (!held) this.#slider.value = field.value;
+  }
+}
+
+export class FormView {
+  /** By shape. @type {Map<string, FieldView>} */
+  #fields = new Map();
+  /** The latest values that were sent, until something else changes them. @type {Record<string, string> | undefined} */
+  #sent;
+
+  /**
+   * @param {Form} form
+   * @param {import("./panels.js").Handlers["submit"]} submit
+   */
+  constructor(form, submit) {
+    this.form = form;
+    this.submit = submit;
+    this.buttons = form.submit ? [element("button", { type: "submit" }, form.submit)] : [];
+    this.element = element("form", { noValidate: true, className: form.live ? "live" : "" });
+    this.element.onsubmit = (event) => {
+      event.preventDefault();
+      if (form.submit) this.#send();
+    };
+    if (!form.submit) this.element.onchange = () => this.#send();
+    if (form.live) {
+      this.element.oninput = () => this.#send();
+      this.element.addEventListener("focusout", () => this.#refresh());
+    }
+    this.update(form.fields);
+  }
+
+  /** @param {Field[]} fields */
+  update(fields) {
+    const before = this.#fields;
+    this.#fields = new Map();
+    const rows = fields.flatMap((field, index) => {
+      const view = before.get(shapeOf(field)) ?? new FieldView(field);
+      view.field = field;
+      this.#fields.set(shapeOf(field), view);
+      const heading = field.group !== fields[index - 1]?.group && field.group;
+      return heading ? [element("h3", {}, heading), view.element] : [view.element];
+    });
+    setChildren(this.element, [...rows, ...this.buttons]);
+    this.#refresh();
+  }
+
+  #values() {
+    return Object.fromEntries(Array.from(this.#fields.values(), ({ field, value }) => [field.key, value]));
+  }
+
+  #unchanged() {
+    return JSON.stringify(this.#values()) === JSON.stringify(this.#sent);
+  }
+
+  #refresh() {
+    for (const view of this.#fields.values()) view.refresh(Boolean(this.form.live));
+    if (!this.#unchanged()) this.#sent = undefined;
+  }
+
+  async #send() {
+    const { query, live } = this.form;
+    if (live && this.#unchanged()) {
+      // The change event that ends an edit repeats its last input event.
+      for (const view of this.#fields.values()) view.edited &&= view.value !== view.field.value;
+      return;
+    }
+    const values = this.#values();
+    this.#sent = values;
+    const taken = await this.submit(query, values, live);
+    for (const view of this.#fields.values()) {
+      if (view.value !== values[view.field.key]) continue;
+      view.edited &&= !taken;
+      view.input.ariaInvalid = view.edited && view.value !== view.field.value ? "true" : null;
+    }
+    // Only a live form can count on being sent its fields again.
+    if (live) this.#refresh();
+  }
 }

@@ -2,11 +2,11 @@
 
 import { comparePanel, compareWith } from "./compare.js";
 import { changes, fail, state, wasCancelled } from "./documents.js";
-import { byId, tabButton } from "./dom.js";
+import { byId, element, tabButton } from "./dom.js";
 import * as engine from "./engine.js";
 import { messageOf } from "./go.js";
 import { applyOptions, optionsPanel } from "./options.js";
-import { renderBlocks, renderTitle } from "./panels.js";
+import { PanelView, renderTitle } from "./panels.js";
 import { query } from "./queries.js";
 
 /** @typedef {import("./panels.js").Panel} Panel */
@@ -35,12 +35,18 @@ const handlers = {
     engine.ask("reveal", place);
     describeSelection();
   },
-  submit(name, values) {
-    if (!applyOptions(name, values)) return ask({ name, values });
+  async submit(name, values, live) {
+    if (!applyOptions(name, values)) return live ? askLatest({ name, values }) : ask({ name, values });
     describeSelection();
     if (chosen === "View") render();
+    return true;
   },
 };
+
+const body = new PanelView(byId("panel"), handlers);
+/** The details, under a listing. */
+const footer = new PanelView(element("div", { id: "panel-details", hidden: true }), handlers);
+body.element.after(footer.element);
 
 /**
  * Asks the current document, and shows the answer.
@@ -49,13 +55,13 @@ const handlers = {
 export async function submit(q) {
   const doc = state.current;
   if (!doc) throw new Error("no document is open");
-  showError(null);
   const answer = await (q.name === "compare" ? compareWith(doc, q.values?.other ?? "") : query(doc, q));
   for (const panel of answer.panels ?? []) {
     const index = doc.panels.findIndex(({ title }) => title === panel.title);
     doc.panels[index < 0 ? doc.panels.length : index] = panel;
   }
   if (doc !== state.current) return answer;
+  showError(null);
   if (q.name === "search") engine.ask("mark", answer.marks ?? []);
   if (answer.place) handlers.reveal(answer.place);
   const titles = answer.panels?.map(({ title }) => title) ?? [];
@@ -66,29 +72,61 @@ export async function submit(q) {
 /**
  * Like submit, but a failure is shown too.
  * @param {Query} q
+ * @returns {Promise<boolean>} whether it was answered
  */
-export function ask(q) {
-  submit(q).catch((error) => {
-    if (!state.current) return fail(error);
-    open = true;
+export async function ask(q) {
+  try {
+    await submit(q);
+    return true;
+  } catch (error) {
+    if (!state.current) fail(error);
+    open ||= state.current !== undefined;
     render();
     showError(error);
-  });
+    return false;
+  }
+}
+
+/** Queries of live forms that have no answer yet. @type {{ doc: unknown, q: Query, answered: Promise<boolean> }[]} */
+const unanswered = [];
+
+/**
+ * Like ask, but a query that still waits behind another of its name takes the new values instead.
+ * @param {Query} q
+ */
+function askLatest(q) {
+  const last = unanswered.at(-1);
+  if (last && unanswered.length > 1 && last.doc === state.current && last.q.name === q.name) {
+    last.q.values = q.values;
+    return last.answered;
+  }
+  const answered = ask(q).finally(() => unanswered.shift());
+  unanswered.push({ doc: state.current, q, answered });
+  return answered;
+}
+
+/** @returns {import("./panels.js").Place | null} */
+function selection() {
+  return state.current && engine.running() ? engine.ask("selection") : null;
 }
 
 /** Finds out about the selection: from its view, or else from the document. */
 function describeSelection() {
   const doc = state.current;
-  details = doc && engine.running() ? engine.ask("details") : null;
-  if (!details && doc?.server && engine.ask("selection")) {
-    query(doc, { name: "details" }).then(({ panels, place }) => {
-      const now = doc === state.current && engine.ask("selection");
-      if (!now || !place || now.row !== place.row) return;
-      if (now.item === place.item) engine.ask("select", place);
-      details = panels?.[0] ?? null;
-      if (chosen === DETAILS) render();
-    }, showError);
-  } else if (chosen === DETAILS) render();
+  const asked = selection();
+  const show = (/** @type {Panel | null} */ panel) => {
+    details = panel;
+    if (chosen === DETAILS || body.listing) render();
+  };
+  details = asked && engine.ask("details");
+  if (details || !asked || !doc?.server) return show(details);
+  query(doc, { name: "details", place: asked }).then(({ panels, place }) => {
+    const now = doc === state.current && selection();
+    if (!now || now.row !== asked.row || now.item !== asked.item || now.node !== asked.node) return;
+    if (place && (now.node ? place.node === now.node : place.row === now.row && place.item === now.item))
+      engine.ask("select", place);
+    show(panels?.[0] ?? null);
+  }, showError);
 }
 
 /** @param {import("./documents.js").Doc} doc */
@@ -98,8 +136,10 @@ function panelsOf(doc) {
   return [NOTHING_SELECTED, ...own, compare, optionsPanel(), doc.loaded?.warnings].filter((panel) => panel != null);
 }
 
-/** What is in the DOM. @type {string | undefined} */
-let rendered;
+/** What is in the DOM, before the filter. */
+let rendered = NOTHING_SELECTED;
+/** The document and the tab that it belongs to. */
+let renderedFor = "";
 
 const filterField = /** @type {HTMLInputElement} */ (byId("panel-filter"));
 let filter = "";
@@ -114,7 +154,9 @@ filterField.oninput = () => {
  */
 function filtered(panel) {
   const many = 12;
-  byId("panel-tools").hidden = panel === details || panel.blocks.flatMap(({ rows = [] }) => rows).length < many;
+  // Above a live form, tools that come and go would move the slider in the user's hand.
+  const plain = panel !== details && !panel.blocks.some(({ form }) => form?.live);
+  byId("panel-tools").hidden = !plain || panel.blocks.flatMap(({ rows = [] }) => rows).length < many;
   if (!filter || byId("panel-tools").hidden) return panel;
   try {
     const pattern = new RegExp(filter, "i");
@@ -130,11 +172,9 @@ function filtered(panel) {
 
 /** Copies the panel's text, all rows included, with tabs between the cells. */
 export function copy() {
-  /** @type {[Panel]} */
-  const [panel] = JSON.parse(rendered ?? "[]");
   // A spreadsheet would run a cell that starts like a formula.
   const cell = (/** @type {string} */ text) => text.replace(/\s+/g, " ").replace(/^(?=[=@"]|[+-]\D)/, "'");
-  const lines = filtered(panel).blocks.flatMap(({ title, text, columns, rows = [] }) => [
+  const lines = filtered(rendered).blocks.flatMap(({ title, text, columns, rows = [] }) => [
     [title ?? text ?? ""],
     ...(columns ? [columns.map(({ name }) => name)] : []),
     ...rows.map(({ cells, note }) => (note ? [...cells, note] : cells)),
@@ -158,14 +198,15 @@ export function render() {
       showError(error);
     });
   }
-  const contents = JSON.stringify([panel, filter]);
-  if (contents === rendered) return;
-  rendered = contents;
-  const body = byId("panel");
-  const focused = body.contains(document.activeElement) && document.activeElement?.getAttribute("name");
-  body.replaceChildren(...(panel === details ? [renderTitle(panel)] : []), ...renderBlocks(filtered(panel), handlers));
-  const field = body.querySelector(focused ? `[name="${CSS.escape(focused)}"]` : "input");
-  if (field instanceof HTMLElement && (focused || wantsFocus)) field.focus({ preventScroll: true });
+  if (renderedFor !== `${doc.id} ${tab.title}`) body.forget();
+  renderedFor = `${doc.id} ${tab.title}`;
+  rendered = panel;
+  body.show(filtered(panel).blocks, panel === details ? [renderTitle(panel)] : []);
+  footer.element.hidden = !body.listing || !details;
+  if (body.listing && details) footer.show(details.blocks, [renderTitle(details)]);
+  body.listing?.mark(selection(), details?.at);
+  const field = wantsFocus && body.element.querySelector("input");
+  if (field) field.focus({ preventScroll: true });
   wantsFocus &&= !field;
 }
 
@@ -179,7 +220,6 @@ export function show(title, focus = false) {
     filter = filterField.value = "";
     byId("panel").scrollTop = 0;
   }
-  if (focus) rendered = undefined;
   open = true;
   chosen = title;
   wantsFocus = focus;
@@ -200,7 +240,7 @@ export function toggle() {
 
 /** @param {boolean} byUser whether to bring the details up */
 export function selectionChanged(byUser = true) {
-  if (byUser && engine.ask("selection")) {
+  if (byUser && selection() && !(open && body.listing)) {
     open = true;
     chosen = DETAILS;
   }

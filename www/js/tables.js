@@ -3,7 +3,7 @@
 import { element } from "./dom.js";
 
 /** @typedef {import("./panels.js").Row} Row */
-/** @typedef {(place: import("./panels.js").Place) => void} Reveal */
+/** @typedef {import("./panels.js").Handlers} Handlers */
 
 const PAGE = 200;
 
@@ -18,14 +18,14 @@ function sortKey({ cells, keys }, column) {
 
 /**
  * @param {import("./panels.js").Block} block
- * @param {Reveal} reveal
+ * @param {Handlers} handlers
  */
-export function renderTable({ columns = [], rows = [], sortable }, reveal) {
+export function renderTable({ columns = [], rows = [], sortable }, handlers) {
   const align = (/** @type {number} */ index) => ({ className: columns[index]?.numeric ? "numeric" : "" });
   const body = element("tbody");
   let shown = 0;
   const showMore = () => {
-    for (const row of rows.slice(shown, shown + PAGE)) body.append(...renderRow(row, align, reveal));
+    for (const row of rows.slice(shown, shown + PAGE)) body.append(...renderRow(row, align, handlers));
     shown += PAGE;
     more.hidden = shown >= rows.length;
   };
@@ -53,9 +53,9 @@ export function renderTable({ columns = [], rows = [], sortable }, reveal) {
 /**
  * @param {Row} row
  * @param {(index: number) => { className: string }} align
- * @param {Reveal} reveal
+ * @param {Handlers} handlers
  */
-function renderRow({ cells, swatch, note, bar, place }, align, reveal) {
+function renderRow({ cells, swatch, note, bar, place, ask }, align, handlers) {
   const line = element("tr", {}, ...cells.map((text, index) => element("td", align(index), text)));
   if (swatch) {
     const chip = element("span", { className: "swatch" });
@@ -63,13 +63,14 @@ function renderRow({ cells, swatch, note, bar, place }, align, reveal) {
     line.cells[0].prepend(chip);
   }
   if (bar) line.style.setProperty("--bar", `${bar * 100}%`);
-  if (place) {
+  const follow = place ? () => handlers.reveal(place) : ask && (() => handlers.submit(ask.name, ask.values ?? {}));
+  if (follow) {
     line.tabIndex = 0;
     line.onclick = () => {
-      if (getSelection()?.type !== "Range") reveal(place);
+      if (getSelection()?.type !== "Range") follow();
     };
     line.onkeydown = (event) => {
-      if (event.key === "Enter") reveal(place);
+      if (event.key === "Enter") follow();
     };
   }
   if (!note) return [line];
@@ -84,7 +85,7 @@ function renderRow({ cells, swatch, note, bar, place }, align, reveal) {
 
 /**
  * @param {Grid} grid
- * @param {Reveal} reveal
+ * @param {Handlers["reveal"]} reveal
  */
 export function renderGrid({ labels, cells }, reveal) {
   const mostLabels = 14;
