@@ -70,7 +70,9 @@ type Ring struct {
 	// It is an assumption unless LagSource says how the input shows it.
 	Lag       int
 	LagSource string
-	Raw       string // its record in the JSON that was read
+	// Passed says that the pipeline is handed to code that the input does not hold, which may have ops on it.
+	Passed bool
+	Raw    string // its record in the JSON that was read
 }
 
 // A Buffer is a region of shared memory.
@@ -114,4 +116,19 @@ func (k *Kernel) Sides(ring int) (produced, consumed bool) {
 		}
 	}
 	return produced, consumed
+}
+
+// RoleOf returns the role of a group with these ops, going by its calls on rings.
+func (k *Kernel) RoleOf(ops []int) string {
+	role := Helper
+	for _, op := range ops {
+		switch side := k.Ops[op].Kind.Role(); {
+		case side == "" || side == role:
+		case role == Helper:
+			role = side
+		default:
+			return Both
+		}
+	}
+	return role
 }

@@ -34,6 +34,7 @@ const (
 	SmemWrite OpKind = "smem_write"
 	SmemRead  OpKind = "smem_read"
 	Store     OpKind = "tma_store"
+	Call      OpKind = "call" // of a function that the input does not define; the detail "callee" names it
 )
 
 // Role returns the side of a ring that a call of a pipeline's method belongs to, and "" for any other op.

@@ -33,6 +33,7 @@ type (
 		Buffers   []string `json:"buffers"`
 		Lag       int      `json:"release_lag"`
 		LagSource string   `json:"release_lag_source,omitempty"`
+		Passed    bool     `json:"passed,omitzero"`
 	}
 	bufferRecord struct {
 		Name     string `json:"name"`
@@ -159,7 +160,7 @@ func (k *Kernel) ringRecord(i int) ringRecord {
 	r := &k.Rings[i]
 	return ringRecord{
 		Type: r.Type(), Variable: r.Name, Alias: r.Alias, File: k.otherFile(r.Place), Line: r.Line, Stages: r.Expr, Count: r.Count,
-		Types: r.Types, Buffers: k.BufferNames(r.Buffers), Lag: r.Lag, LagSource: r.LagSource,
+		Types: r.Types, Buffers: k.BufferNames(r.Buffers), Lag: r.Lag, LagSource: r.LagSource, Passed: r.Passed,
 	}
 }
 
