@@ -1,157 +1,154 @@
 package timeline
 
 import (
-	"math"
-	"slices"
-
 	"stagelight/model"
+	"stagelight/model/panel"
 	"stagelight/model/wire"
 )
 
-// This file is the layout of the chunks and of the record that indexes them.
-
-// chunkSize is the number of spans or flows in a chunk.
-const chunkSize = 512
-
-func (h *Header) ticks(time float64) int64 { return int64(math.Floor(time/h.Resolution + 0.5)) }
-
-// time divides, since 3/1000 is 0.003 where 3*0.001 need not be.
-func (h *Header) time(ticks int64) float64 { return float64(ticks) / (1 / h.Resolution) }
-
-func (b *Builder) storeSpans(spans []Span) (chunks []chunkRef) {
-	for part := range slices.Chunk(spans, chunkSize) {
-		w := b.stream[:0]
-		w.Len(len(part))
-		var end int64
-		var item int32
-		for i := range part {
-			s := &part[i]
-			start := b.header.ticks(s.Start)
-			w.Int(start - end)
-			end = b.header.ticks(s.End)
-			w.Int(end - start)
-			w.Int(int64(s.Item - item))
-			item = s.Item
-			if s.Count == 1 && s.Value == 1 {
-				w.Len(int(s.Style) << 1)
-			} else {
-				w.Len(int(s.Style)<<1 | 1)
-				w.Len(int(s.Count))
-				w.Len(int(s.Value*valueSteps + 0.5))
-			}
-		}
-		chunks, b.stream = append(chunks, chunkRef{b.sink.Store(w), part[0].Start, part[len(part)-1].End}), w
-	}
-	return chunks
-}
-
-// valueSteps is the number of steps to 1 in which values are kept.
-const valueSteps = 120
-
-func (t *Timeline) readSpans(blob int) []Span {
-	r := t.load(blob)
-	spans := make([]Span, r.Len())
-	var end int64
-	var item int32
-	for i := range spans {
-		start := end + r.Int()
-		end = start + r.Int()
-		item += int32(r.Int())
-		style := r.Len()
-		spans[i] = Span{Start: t.time(start), End: t.time(end), Value: 1, Item: item, Style: int32(style >> 1), Count: 1}
-		if style&1 != 0 {
-			spans[i].Count, spans[i].Value = int32(r.Len()), float32(r.Len())/valueSteps
-		}
-	}
-	return spans
-}
-
-func (b *Builder) storeFlows(flows []Flow) (chunks []chunkRef) {
-	for part := range slices.Chunk(flows, chunkSize) {
-		w, ref := b.stream[:0], chunkRef{start: math.Inf(1), end: math.Inf(-1)}
-		w.Len(len(part))
-		for _, flow := range part {
-			w.Bool(flow.Alarming)
-			for _, end := range [...]End{flow.From, flow.To} {
-				w.Int(b.header.ticks(end.Time))
-				w.Int(int64(end.Key))
-				w.Int(int64(end.Item))
-				ref.start, ref.end = min(ref.start, end.Time), max(ref.end, end.Time)
-			}
-		}
-		ref.blob = b.sink.Store(w)
-		chunks, b.stream = append(chunks, ref), w
-	}
-	return chunks
-}
-
-func (t *Timeline) readFlows(blob int) []Flow {
-	r := t.load(blob)
-	end := func() End { return End{t.time(r.Int()), int32(r.Int()), int32(r.Int())} }
-	return wire.List(&r, func() Flow { return Flow{Alarming: r.Bool(), From: end(), To: end()} })
-}
+// This file is the layout of the record that indexes the chunks.
 
 func (t *Timeline) encode() []byte {
-	var w wire.Writer
-	chunks := func(chunks []chunkRef) {
-		wire.Each(&w, chunks, func(c chunkRef) {
-			w.Len(int(c.blob))
-			w.Float(c.start)
-			w.Float(c.end)
-		})
-	}
-	lane := func(lane Lane) {
-		wire.Each(&w, lane.levels, func(l level) {
-			w.Float(l.grain)
-			chunks(l.chunks)
-		})
-	}
-	w.Text(t.Unit)
-	w.Float(t.Resolution)
-	w.Float(t.End)
-	w.Text(t.Item)
-	w.Text(t.Tracks)
-	w.Text(t.Marked)
-	wire.Each(&w, t.Classes, func(c Class) {
-		w.Text(c.Name)
-		w.Len(int(c.Look))
-	})
-	wire.Each(&w, t.Styles, func(s Style) {
-		w.Text(s.Name)
-		w.Len(s.Class)
-	})
+	w := make(wire.Writer, 0, 8<<10+24*len(t.nodes)+32*len(t.Styles))
+	t.Header.encode(&w)
+	wire.Each(&w, t.Styles, func(s Style) { s.encode(&w) })
 	wire.Each(&w, t.Groups, func(g Group) {
 		w.Text(g.Name)
-		wire.Each(&w, g.Tracks, func(track Track) {
-			w.Text(track.Name)
-			w.Int(int64(track.Key))
-			wire.Each(&w, track.Lanes, lane)
-			lane(track.Marks)
-		})
-		lane(g.Busy)
+		w.Bool(g.Collapsed)
+		wire.Each(&w, g.Tracks, func(track Track) { track.encode(&w) })
+		w.Len(int(g.Busy.root))
 	})
-	chunks(t.flows)
-	chunks(t.alarms)
+	times := t.times()
+	wire.Each(&w, t.nodes, func(n node) {
+		times.put(&w, n.start)
+		times.put(&w, n.end)
+		w.Len(int(n.page))
+		w.Len(int(n.offset))
+		if w.Len(int(n.count)); n.count > 0 {
+			w.Len(int(n.first))
+			w.Float(n.grain)
+		}
+	})
+	wire.Each(&w, t.firsts, func(p panel.Place) { putPlace(&w, &times, p) })
+	wire.Each(&w, t.pages, func(id model.BlobID) { w.Len(int(id)) })
+	w.Len(t.firstFlows)
+	w.Len(t.firstAlarms)
+	for _, busy := range t.Overview {
+		w.Float(busy)
+	}
 	return w
 }
 
 // Decode returns the timeline that a record of kind [Records] describes.
 func Decode(record []byte, blobs model.Blobs) *Timeline {
 	r := new(wire.Reader(record))
-	chunks := func() []chunkRef {
-		return wire.List(r, func() chunkRef { return chunkRef{model.BlobID(r.Len()), r.Float(), r.Float()} })
+	t := &Timeline{Header: decodeHeader(r), blobs: blobs}
+	t.Styles = wire.List(r, func() Style { return decodeStyle(r) })
+	t.Groups = wire.List(r, func() Group {
+		return Group{r.Text(), r.Bool(), wire.List(r, func() Track { return decodeTrack(r) }), decodeLane(r)}
+	})
+	times := t.times()
+	t.nodes = wire.List(r, func() node {
+		n := node{start: times.get(r), end: times.get(r), page: int32(r.Len()), offset: int32(r.Len()), count: int32(r.Len())}
+		if n.count > 0 {
+			n.first, n.grain = int32(r.Len()), r.Float()
+		}
+		return n
+	})
+	t.firsts = wire.List(r, func() panel.Place { return readPlace(r, &times) })
+	t.pages = wire.List(r, func() model.BlobID { return model.BlobID(r.Len()) })
+	t.firstFlows, t.firstAlarms = r.Len(), r.Len()
+	for i := range t.Overview {
+		t.Overview[i] = r.Float()
 	}
-	lane := func() Lane { return Lane{wire.List(r, func() level { return level{r.Float(), chunks()} })} }
-	track := func() Track { return Track{r.Text(), int32(r.Int()), wire.List(r, lane), lane()} }
-	t := &Timeline{
-		Header: Header{
-			r.Text(), r.Float(), r.Float(), r.Text(), r.Text(), r.Text(),
-			wire.List(r, func() Class { return Class{r.Text(), Look(r.Len())} }),
-		},
-		Styles: wire.List(r, func() Style { return Style{r.Text(), r.Len()} }),
-		Groups: wire.List(r, func() Group { return Group{r.Text(), wire.List(r, track), lane()} }),
-		flows:  chunks(), alarms: chunks(), blobs: blobs,
-	}
-	t.spanCache, t.flowCache = model.NewCache(1021, t.readSpans), model.NewCache(31, t.readFlows)
+	t.spanCache, t.flowCache = model.NewCache(2039, t.readSpans), model.NewCache(127, t.readFlows)
 	return t
+}
+
+func (h *Header) encode(w *wire.Writer) {
+	w.Text(h.Unit)
+	w.Float(h.Resolution)
+	w.Float(h.Tick)
+	w.Int(h.Epoch)
+	w.Float(h.End)
+	for _, text := range [...]string{h.Item, h.Tracks, h.Marked, h.Gaps, h.Caption} {
+		w.Text(text)
+	}
+	wire.Each(w, h.Classes, func(c Class) {
+		w.Text(c.Name)
+		w.Len(int(c.Look))
+		w.Float(c.Hue)
+	})
+}
+
+func decodeHeader(r *wire.Reader) Header {
+	return Header{
+		r.Text(), r.Float(), r.Float(), r.Int(), r.Float(), r.Text(), r.Text(), r.Text(), r.Text(), r.Text(),
+		wire.List(r, func() Class { return Class{r.Text(), Look(r.Len()), r.Float()} }),
+	}
+}
+
+func (s *Style) encode(w *wire.Writer) {
+	w.Text(s.Name)
+	w.Len(s.Class)
+	w.Len(int(s.Shape))
+	w.Len(int(min(max(s.Shade, 0), 1) * shareSteps))
+	w.Len(s.Edge)
+	w.Bool(s.Numbered)
+	w.Text(s.Prefix)
+	w.Len(int(s.Lower))
+	w.Int(int64(s.LowerBy))
+	w.Int(int64(s.Node))
+	w.Int(int64(s.Tag))
+}
+
+func decodeStyle(r *wire.Reader) Style {
+	return Style{
+		r.Text(), r.Len(), Shape(r.Len()), float32(r.Len()) / shareSteps, r.Len(), r.Bool(), r.Text(),
+		int32(r.Len()), int32(r.Int()), int32(r.Int()), int32(r.Int()),
+	}
+}
+
+func (t *Track) encode(w *wire.Writer) {
+	lane := func(l Lane) { w.Len(int(l.root)) }
+	w.Text(t.Name)
+	w.Int(int64(t.Key))
+	wire.Each(w, t.Lanes, lane)
+	lane(t.Over)
+	lane(t.Marks)
+	w.Bool(t.Nested)
+	w.Bool(t.Counter != nil)
+	if c := t.Counter; c != nil {
+		w.Text(c.Unit)
+		w.Len(c.Class)
+		w.Float(c.Cap)
+		w.Float(c.Top)
+		w.Len(c.Rows)
+		w.Float(c.Low)
+		w.Float(c.Peak)
+		w.Float(c.PeakTime)
+		lane(c.Steps)
+	}
+}
+
+func decodeLane(r *wire.Reader) Lane { return Lane{int32(r.Len())} }
+
+func decodeTrack(r *wire.Reader) Track {
+	t := Track{r.Text(), int32(r.Int()), wire.List(r, func() Lane { return decodeLane(r) }), decodeLane(r), decodeLane(r), r.Bool(), nil}
+	if r.Bool() {
+		t.Counter = &Counter{r.Text(), r.Len(), r.Float(), r.Float(), r.Len(), r.Float(), r.Float(), r.Float(), decodeLane(r)}
+	}
+	return t
+}
+
+func putPlace(w *wire.Writer, times *series, p panel.Place) {
+	w.Int(int64(p.Row))
+	w.Int(int64(p.Item))
+	times.put(w, p.Start)
+	times.put(w, p.End)
+	w.Int(int64(p.Node))
+}
+
+func readPlace(r *wire.Reader, times *series) panel.Place {
+	return panel.Place{Row: int(r.Int()), Item: int(r.Int()), Start: times.get(r), End: times.get(r), Node: int32(r.Int())}
 }

@@ -1,74 +1,134 @@
 package timeline
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
-// fewSpans is the size of a level beyond which no coarser one is needed.
-const fewSpans = 256
+// chunkSize is the number of spans or flows in a leaf.
+const chunkSize = 512
 
-// seal stores a lane at every resolution that is worth its space. It overwrites spans.
+// seal stores a lane as a tree. It overwrites spans.
 func (b *Builder) seal(spans []Span, counter bool) Lane {
-	lane, stored := Lane{[]level{{0, b.storeSpans(spans)}}}, len(spans)
-	for grain := firstGrain(spans, b.header.Resolution); len(spans) > fewSpans; grain *= 2 {
-		if spans = b.merge(spans, grain, counter); len(spans) <= max(stored*2/3, fewSpans) {
-			lane.levels, stored = append(lane.levels, level{grain, b.storeSpans(spans)}), len(spans)
+	if len(spans) == 0 {
+		return Lane{}
+	}
+	first := len(b.index.nodes)
+	if len(spans) <= chunkSize {
+		b.storeSpans(spans, counter, node{})
+		return Lane{int32(first)}
+	}
+	var sizes []int // of the nodes from first on
+	for part := range slices.Chunk(spans, chunkSize) {
+		b.storeSpans(part, counter, node{})
+		sizes = append(sizes, len(part))
+	}
+	for len(sizes) > 1 {
+		parents, read, kept := sizes[:0], 0, 0
+		for i := 0; i < len(sizes); {
+			parent, from := node{first: int32(first + i)}, read
+			for ; i < len(sizes) && (read-from <= 2*chunkSize || parent.count < 2); i++ {
+				read, parent.count, parent.grain = read+sizes[i], parent.count+1, max(parent.grain, b.index.nodes[first+i].grain)
+			}
+			var part []Span
+			part, parent.grain = b.halve(spans[from:read], parent.grain, counter)
+			b.storeSpans(part, counter, parent)
+			kept, parents = kept+copy(spans[kept:], part), append(parents, len(part))
+		}
+		first, sizes = first+len(sizes), parents
+	}
+	return Lane{int32(first)}
+}
+
+// halve merges spans, in place, at the finest grain from least up that leaves no more than half.
+func (b *Builder) halve(spans []Span, least float64, counter bool) ([]Span, float64) {
+	most, grain := max(len(spans)/2, chunkSize/4), least
+	if len(spans) > most {
+		grain = max(grain, firstGrain(spans))
+	}
+	for len(spans) > most && grain <= math.MaxFloat64 {
+		if spans = b.merge(spans, grain, counter); len(spans) > most {
+			grain *= 2
 		}
 	}
-	return lane
+	return spans, grain
 }
 
-// firstGrain returns a power of two below which no 16 spans fit into a grain.
-func firstGrain(spans []Span, resolution float64) float64 {
-	const run = 16
-	densest := math.Inf(1)
-	for i := run; i < len(spans); i += run {
-		densest = min(densest, spans[i].Start-spans[i-run].Start)
+// firstGrain returns the median time that a few spans in a row take, as a first guess.
+func firstGrain(spans []Span) float64 {
+	const run, samples = 3, 15
+	var times [samples]float64
+	for i := range times {
+		at := i * (len(spans) - run) / samples
+		times[i] = spans[at+run].Start - spans[at].Start
 	}
-	return math.Exp2(math.Floor(math.Log2(max(densest/4, resolution))))
+	slices.Sort(times[:])
+	const finest = 0x1p-40 // of the whole, so that doubling soon reaches that
+	return max(times[samples/2]*0.9, (spans[len(spans)-1].End-spans[0].Start)*finest, 0x1p-60)
 }
 
-// merge joins runs of spans shorter than grain, in place. A counter keeps its
-// highest value, and other lanes their share of work.
+// merge joins runs of spans shorter than grain, in place.
 func (b *Builder) merge(spans []Span, grain float64, counter bool) []Span {
 	kept := 0
-	for i := 0; i < len(spans); kept++ {
-		sum, first := spans[i], i
-		for i++; i < len(spans) && sum.End-sum.Start < grain; i++ {
+	for i := 0; i < len(spans); {
+		first, start, end := i, spans[i].Start, spans[i].End
+		for i++; i < len(spans) && end-start < grain; i++ {
 			next := &spans[i]
-			if next.End-next.Start >= grain || next.Start-sum.End >= grain {
+			if next.End-next.Start >= grain || next.Start-end >= grain {
 				break
 			}
-			sum.End = next.End
+			end = next.End
 		}
-		if i-first > 1 {
-			b.summarise(&sum, spans[first:i], counter)
+		switch {
+		case i-first == 1:
+			spans[kept] = spans[first]
+		case counter:
+			spans[kept], spans[kept+1] = extremes(spans[first:i])
+			kept++
+		default:
+			spans[kept] = b.summarise(spans[first:i])
 		}
-		spans[kept] = sum
+		kept++
 	}
 	return spans[:kept]
 }
 
-func (b *Builder) summarise(sum *Span, parts []Span, counter bool) {
-	work, heaviest := 0.0, -1.0
-	sum.Count = 0
+// extremes shares the time of two or more steps between the lowest and the highest.
+func extremes(steps []Span) (earlier, later Span) {
+	low, high, count := 0, 0, int32(0)
+	for i := range steps {
+		if count += steps[i].Count; steps[i].Value <= steps[low].Value {
+			low = i
+		}
+		if steps[i].Value > steps[high].Value {
+			high = i
+		}
+	}
+	earlier, later = steps[min(low, high)], steps[max(low, high)]
+	earlier.Start, earlier.End, later.End = steps[0].Start, later.Start, steps[len(steps)-1].End
+	earlier.Count, later.Count = count/2, count-count/2
+	return earlier, later
+}
+
+// summarise returns one span for several, with their share of work.
+func (b *Builder) summarise(parts []Span) Span {
+	work, heaviest, chosen, count := 0.0, -1.0, 0, int32(0)
 	for i := range parts {
 		part := &parts[i]
-		sum.Count += part.Count
-		if counter {
-			sum.Value = max(sum.Value, part.Value)
-			continue
-		}
-		weight := (part.End - part.Start) * float64(part.Value)
-		work += weight
-		if look := b.looks[part.Style]; look == Alarming {
-			weight = math.Inf(1)
-		} else if look == Waiting {
+		weight := (part.End - part.Start) * part.Value
+		work, count = work+weight, count+part.Count
+		if role := b.roles[part.Style]; role == roleAlarm {
+			weight = math.MaxFloat64
+		} else if role == roleAside {
 			weight = -0.5
 		}
 		if weight > heaviest {
-			heaviest, sum.Item, sum.Style = weight, part.Item, part.Style
+			heaviest, chosen = weight, i
 		}
 	}
-	if !counter && sum.End > sum.Start {
-		sum.Value = float32(work / (sum.End - sum.Start))
+	sum := parts[chosen]
+	if sum.Start, sum.End, sum.Count = parts[0].Start, parts[len(parts)-1].End, count; sum.End > sum.Start {
+		sum.Value = work / (sum.End - sum.Start)
 	}
+	return sum
 }

@@ -2,79 +2,113 @@ package timeline
 
 import (
 	"iter"
+	"math"
 	"sort"
+	"strconv"
 
 	"stagelight/model"
-	"stagelight/model/wire"
+	"stagelight/model/panel"
 )
 
 // A Timeline is the reading side of a [Builder].
 type Timeline struct {
 	Header
-	Styles []Style
-	Groups []Group
+	Styles   []Style
+	Groups   []Group
+	Overview Overview
 
-	flows, alarms []chunkRef
-	blobs         model.Blobs
-	scratch       []byte
-	spanCache     model.Cache[[]Span]
-	flowCache     model.Cache[[]Flow]
-}
+	nodes                   []node // a blank one, those of lanes, of flows, and of alarming flows
+	firstFlows, firstAlarms int
+	firsts                  []panel.Place // the first span of each style that has a node
+	pages                   []model.BlobID
 
-func (t *Timeline) load(blob int) wire.Reader {
-	t.scratch = t.blobs.Load(t.scratch, model.BlobID(blob))
-	return t.scratch
+	blobs     model.Blobs
+	page      []byte
+	loaded    int32 // which page that is
+	spanCache model.Cache[[]Span]
+	flowCache model.Cache[[]Flow]
 }
 
 // Spans yields, a run at a time, the spans of a lane that touch [from, to]. Those
 // shorter than grain may be merged; a grain of 0 gives all as they are.
 func (t *Timeline) Spans(lane Lane, from, to, grain float64) iter.Seq[[]Span] {
 	return func(yield func([]Span) bool) {
-		var chunks []chunkRef
-		for _, l := range lane.levels {
-			if l.grain <= grain {
-				chunks = l.chunks
-			}
-		}
-		for _, c := range chunks[sort.Search(len(chunks), func(i int) bool { return chunks[i].end >= from }):] {
-			if c.start > to {
-				return
-			}
-			spans := t.spanCache.Get(int(c.blob))
-			spans = spans[sort.Search(len(spans), func(i int) bool { return spans[i].End >= from }):]
-			if !yield(spans[:sort.Search(len(spans), func(i int) bool { return spans[i].Start > to })]) {
-				return
-			}
-		}
+		t.descend(lane.root, from, to, grain, func(index int) bool { return yield(within(t.spanCache.Get(index), from, to)) })
 	}
 }
 
-// Flows returns the flows that touch [from, to]. If there are more than most, it
-// returns only the alarming ones, and false.
-func (t *Timeline) Flows(from, to float64, most int) (flows []Flow, all bool) {
-	collect := func(chunks []chunkRef) bool {
-		var touched []int
-		for _, c := range chunks {
-			if c.start <= to && c.end >= from {
-				touched = append(touched, int(c.blob))
-			}
-		}
-		if len(touched) > most/chunkSize+8 {
+// descend visits, in order, the coarsest nodes that touch [from, to] and are as fine as grain.
+func (t *Timeline) descend(index int32, from, to, grain float64, visit func(index int) bool) bool {
+	n := &t.nodes[index]
+	if index == 0 || n.start > to || n.end < from {
+		return true
+	}
+	if n.count == 0 || n.grain <= grain && grain > 0 {
+		return visit(int(index))
+	}
+	for i := range n.count {
+		if !t.descend(n.first+i, from, to, grain, visit) {
 			return false
 		}
-		before := len(flows)
-		for _, blob := range touched {
-			for _, f := range t.flowCache.Get(blob) {
-				if min(f.From.Time, f.To.Time) <= to && max(f.From.Time, f.To.Time) >= from {
-					flows = append(flows, f)
-				}
+	}
+	return true
+}
+
+func within(spans []Span, from, to float64) []Span {
+	spans = spans[sort.Search(len(spans), func(i int) bool { return spans[i].End >= from }):]
+	return spans[:sort.Search(len(spans), func(i int) bool { return spans[i].Start > to })]
+}
+
+// GapAt returns the end of the last span of a lane that starts before a time, and the start of the next.
+func (t *Timeline) GapAt(lane Lane, time float64) (start, end float64) {
+	start, end = 0, t.End
+	note := func(from, to float64) {
+		if from <= time {
+			start = math.Min(to, time)
+		} else {
+			end = math.Min(end, from)
+		}
+	}
+	for index := lane.root; index != 0; {
+		n := &t.nodes[index]
+		if n.count == 0 {
+			for _, s := range t.spanCache.Get(int(index)) {
+				note(s.Start, s.End)
 			}
 		}
-		return len(flows)-before <= most
+		index = 0
+		for i := n.first; i < n.first+n.count; i++ {
+			if note(t.nodes[i].start, t.nodes[i].end); t.nodes[i].start <= time {
+				index = i
+			}
+		}
 	}
-	if all = collect(t.flows); !all {
-		flows = flows[:0]
+	return start, end
+}
+
+// First returns the place of the earliest span that has a node, among the first of each style.
+func (t *Timeline) First(node int32) (first panel.Place, found bool) {
+	for _, place := range t.firsts {
+		if place.Node == node && (!found || place.Start < first.Start) {
+			first, found = place, true
+		}
 	}
-	collect(t.alarms)
-	return flows, all
+	return first, found
+}
+
+// Name returns what a span is called.
+func (t *Timeline) Name(s *Span) string {
+	style := &t.Styles[s.Style]
+	name := style.numbered(s.Number)
+	if style.Lower != 0 {
+		name += " + " + t.Styles[style.Lower-1].numbered(s.Number+style.LowerBy)
+	}
+	return name
+}
+
+func (s *Style) numbered(number int32) string {
+	if s.Numbered {
+		return s.Name + " " + strconv.Itoa(int(number))
+	}
+	return s.Name
 }

@@ -52,7 +52,7 @@ func TestCoarseLevelsLoseNothing(t *testing.T) {
 	for _, grain := range []float64{30, 1000, 30_000} {
 		spans, counted, worked := collect(tl, lane, grain), int32(0), 0.0
 		for _, s := range spans {
-			counted, worked = counted+s.Count, worked+float64(s.Value)*(s.End-s.Start)
+			counted, worked = counted+s.Count, worked+s.Value*(s.End-s.Start)
 		}
 		alarmed := slices.ContainsFunc(spans, func(s timeline.Span) bool { return s.Item == 70_000 })
 		if counted != count || math.Abs(worked/working-1) > 0.01 || !slices.Contains(spans, exact[5000]) || !alarmed ||
@@ -62,7 +62,7 @@ func TestCoarseLevelsLoseNothing(t *testing.T) {
 	}
 	var busy float64
 	for _, step := range collect(tl, tl.Groups[0].Busy, 0) {
-		busy += float64(step.Value) * (step.End - step.Start)
+		busy += step.Value * (step.End - step.Start)
 	}
 	if math.Abs(busy/working-1) > 0.01 {
 		t.Errorf("the counter sums to %v, want %v", busy, working)
@@ -80,10 +80,10 @@ func TestOverlapsTakeLanesAndFlowsAreBounded(t *testing.T) {
 	if lanes := len(tl.Groups[0].Tracks[0].Lanes); lanes != 3 {
 		t.Errorf("%d lanes, want 3", lanes)
 	}
-	if flows, all := tl.Flows(100, 110, 50); len(flows) != 13 || !all {
+	if flows, all := tl.Flows(100, 110, 50, nil); len(flows) != 13 || !all {
 		t.Errorf("%d flows touch ten units", len(flows))
 	}
-	if flows, all := tl.Flows(0, 2000, 50); len(flows) != 1 || !flows[0].Alarming || all {
+	if flows, all := tl.Flows(0, 2000, 50, nil); len(flows) != 1 || !flows[0].Alarming || all {
 		t.Errorf("with too many, %d are left", len(flows))
 	}
 }

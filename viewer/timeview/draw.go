@@ -1,76 +1,72 @@
 package timeview
 
 import (
-	"math"
-
 	"stagelight/model/timeline"
 	"stagelight/viewer"
 	"stagelight/viewer/scene"
-	"stagelight/viewer/theme"
 )
-
-// shades is the number of steps from no work to all work in the colour of merged spans.
-const shades = 6
-
-func (v *View) color(t *theme.Theme, class int) scene.Color {
-	switch v.t.Classes[class].Look {
-	case timeline.Waiting:
-		return t.Neutral.Mix(t.Background, 0.55)
-	case timeline.Alarming:
-		return t.Bad
-	default:
-		return t.Category(class)
-	}
-}
-
-// A paint is how one class of span looks.
-type paint struct {
-	look   timeline.Look
-	shades [shades + 1]scene.Color
-}
 
 // painter holds what is the same for all rows of a frame.
 type painter struct {
 	*View
 	f               *viewer.Frame
-	plot            *scene.Layer
+	colors          *palette
+	plot, front     *scene.Layer
 	font            scene.Font
-	paints          []paint // by class
+	lit             func(*timeline.Track, *timeline.Span) bool // nil if all is
 	from, to, grain float64
 }
 
 // Draw implements [viewer.View].
 func (v *View) Draw(f *viewer.Frame) {
 	back := f.Scene.Layer(scene.Rect{Y0: f.Plot.Y0, X1: f.Plot.X1, Y1: f.Plot.Y1})
-	p := painter{View: v, f: f, plot: f.Scene.Layer(f.Plot), from: f.Time(f.Plot.X0), to: f.Time(f.Plot.X1), grain: grainPixels / f.Camera.X.Scale}
+	p := painter{
+		View: v, f: f, colors: v.colors(f), plot: f.Scene.Layer(f.Plot), front: f.Scene.Layer(f.Plot), lit: v.Lit,
+		from: f.Time(f.Plot.X0), to: f.Time(f.Plot.X1), grain: GrainPixels / f.Camera.X.Scale,
+	}
+	if h := v.active(f); h != nil && len(h.Places)+len(h.Styles) > 0 {
+		p.lit = h.lit
+	}
+	selected := -1 // the row
+	if s := f.Selection; s != nil {
+		if l := v.locate(*s); l.found && l.place != *s {
+			p.lit = func(_ *timeline.Track, span *timeline.Span) bool { return v.t.Styles[span.Style].Node == s.Node }
+		} else if l.found {
+			selected = s.Row
+		}
+	}
 	labels := f.Scene.Layer(f.Labels)
 	p.font = labels.Font(min(f.Camera.Y.Scale*0.7, viewer.SmallText))
-	for class, c := range v.t.Classes {
-		paint := paint{look: c.Look}
-		for i := range paint.shades {
-			paint.shades[i] = f.Theme.Neutral.Mix(f.Theme.Background, 0.7).Mix(v.color(f.Theme, class), 0.3+0.7*float64(i)/shades)
-		}
-		p.paints = append(p.paints, paint)
-	}
 	first, last := f.VisibleRows(len(v.rows))
 	for i := first; i < last; i++ {
 		r, area := v.rows[i], scene.Rect{Y0: f.Y(float64(i)), X1: f.Plot.X1, Y1: f.Y(float64(i + 1))}
 		y, name, ink, indent := (area.Y0+area.Y1)/2, v.t.Groups[r.group].Name, f.Theme.Text, 22.0
 		if r.track == nil {
 			back.Fill(area, f.Theme.Grid)
-			p.drawHeading(labels, r.group, area)
+			p.drawHeading(labels, int(r.group), area)
 		} else {
-			if s := f.Selection; s != nil && s.Row == int(r.track.Key) {
+			if selected == int(r.track.Key) {
 				back.Fill(area, f.Theme.Selected)
 			}
-			p.drawLane(r, area)
-			name, ink, indent = r.track.Name, f.Theme.Dim, 30
+			if r.lane == 0 && (height(r.track) > 1 || i > 0 && v.rows[i-1].lane > 0) {
+				back.Fill(scene.Rect{Y0: area.Y0, X1: area.X1, Y1: area.Y0}, f.Theme.Border)
+			}
+			if r.track.Counter == nil {
+				p.drawRow(r, area)
+			} else if top := float64(i - int(r.lane)); r.lane == 0 || i == first {
+				p.drawCounter(r.track.Counter, f.Y(top), f.Y(top+float64(height(r.track))))
+			}
+			if indent = 30; name == "" {
+				indent = viewer.Padding
+			}
+			name, ink = r.track.Name, f.Theme.Dim
 		}
-		if r.lane == 0 && f.Camera.Y.Scale >= viewer.ReadableRow {
+		// A tall track keeps its name in sight.
+		if (r.lane == 0 || i == first && r.track.Counter == nil) && f.Camera.Y.Scale >= viewer.ReadableRow {
 			labels.Text(indent, f.Labels.X1-4, y, scene.Left, p.font, ink, name)
 		}
 	}
-	v.drawLegend(f, v.drawFlows(f))
+	v.drawLegend(f, p.drawFlows())
 }
 
 // drawHeading adds a group's triangle, and the counter of its work.
@@ -81,111 +77,94 @@ func (p *painter) drawHeading(labels *scene.Layer, group int, area scene.Rect) {
 	} else {
 		labels.Triangle(12, y+2.5, 8.5, y-2.5, 15.5, y-2.5, f.Theme.Dim)
 	}
+	color := f.Theme.Good.Mix(f.Theme.Grid, 0.4)
 	for steps := range p.t.Spans(g.Busy, p.from, p.to, p.grain) {
 		for _, s := range steps {
-			if s.Value > 0 {
-				height := (area.Height() - 2) * min(float64(s.Value)/float64(len(g.Tracks)), 1)
-				p.plot.Fill(scene.Rect{X0: f.X(s.Start), Y0: area.Y1 - max(height, 1), X1: f.X(s.End), Y1: area.Y1}, f.Theme.Good.Mix(f.Theme.Grid, 0.4))
-			}
+			height := (area.Height() - 2) * min(s.Value/float64(len(g.Tracks)), 1)
+			p.plot.Fill(scene.Rect{X0: f.X(s.Start), Y0: area.Y1 - max(height, 1), X1: f.X(s.End), Y1: area.Y1}, color)
 		}
 	}
 }
 
-func (p *painter) drawLane(r row, area scene.Rect) {
-	f, inset := p.f, min(area.Height()/8, 3)
+func (p *painter) drawRow(r row, area scene.Rect) {
+	inset := min(area.Height()/8, 3)
+	if r.track.Nested {
+		inset = 0.5
+	}
 	area.Y0, area.Y1 = area.Y0+inset, area.Y1-inset
-	thin := area.Height() * 0.3
-	// Neighbours that look the same become one box, and a box that adds no pixel is dropped.
-	var box scene.Rect
-	var fill scene.Color
-	flush := func() {
-		if fill.A != 0 {
-			p.plot.Fill(box, fill)
-		}
+	if p.drawLane(r.track, r.track.Lanes[r.lane], area, false); r.lane == 0 {
+		p.drawLane(r.track, r.track.Over, area, true)
 	}
-	for spans := range p.t.Spans(r.track.Lanes[r.lane], p.from, p.to, p.grain) {
-		for i := range spans {
-			s := &spans[i]
-			style := &p.t.Styles[s.Style]
-			paint, next := &p.paints[style.Class], scene.Rect{X0: f.X(s.Start), Y0: area.Y0, X1: f.X(s.End), Y1: area.Y1}
-			color, wide := paint.shades[shades], next.Width() > 2*grainPixels
-			if paint.look == timeline.Waiting {
-				if next.Y0, next.Y1 = next.Y0+thin, next.Y1-thin; !wide && next.X1 <= box.X1 {
-					continue
-				}
-			} else if paint.look == timeline.Working {
-				color = paint.shades[int(s.Value*shades+0.5)]
-			}
-			if wide && s.Count == 1 {
-				next.X1--
-				p.drawName(next, style.Name, paint.look)
-			}
-			if !wide && color == fill && next.X0 <= box.X1+0.5 {
-				box.X1 = max(box.X1, next.X1)
-				continue
-			}
-			flush()
-			if paint.look == timeline.Waiting && fill.A != 0 {
-				next.X0 = max(next.X0, min(box.X1, box.X0+1))
-			}
-			box, fill = next, color
-			box.X1 = math.Max(box.X1, box.X0+p.plot.Pixel())
-		}
-	}
-	flush()
-	if r.lane == len(r.track.Lanes)-1 {
+	if int(r.lane) == len(r.track.Lanes)-1 {
 		for marks := range p.t.Spans(r.track.Marks, p.from, p.to, p.grain) {
 			for _, m := range marks {
-				p.plot.Fill(scene.Rect{X0: f.X(m.Start), Y0: area.Y1 - 0.5, X1: f.X(m.End), Y1: area.Y1 + 2}, f.Theme.Text)
+				p.plot.Fill(scene.Rect{X0: p.f.X(m.Start), Y0: area.Y1 - 0.5, X1: p.f.X(m.End), Y1: area.Y1 + 2}, p.f.Theme.Text)
 			}
 		}
-	}
-}
-
-func (p *painter) drawName(box scene.Rect, name string, look timeline.Look) {
-	x0, x1, ink := max(box.X0, p.f.Plot.X0)+2, min(box.X1, p.f.Plot.X1)-1, p.f.Theme.Ink
-	room := 3.0
-	if look == timeline.Waiting {
-		ink, room = p.f.Theme.Dim, float64(len(name))+4
-	}
-	if x1-x0 >= room*p.font.Width && p.f.Camera.Y.Scale >= viewer.ReadableRow {
-		p.plot.Text(x0, x1, (box.Y0+box.Y1)/2, scene.Centre, p.font, ink, name)
 	}
 }
 
 // drawFlows adds the arrows and the selection's outline, and reports whether the
 // arrows were few enough to draw.
-func (v *View) drawFlows(f *viewer.Frame) (all bool) {
-	const most = 200
-	l := f.Scene.Layer(f.Plot)
-	draw := func(flow timeline.Flow, width float64, ink scene.Color) {
-		from, hasFrom := v.rowOf[flow.From.Key]
-		to, hasTo := v.rowOf[flow.To.Key]
-		if hasFrom && hasTo {
-			l.Arrow(f.X(flow.From.Time), f.Y(float64(from)+0.5), f.X(flow.To.Time), f.Y(float64(to)+0.5), width, 5+2*width, ink)
+func (p *painter) drawFlows() (all bool) {
+	const most = 400
+	f, l := p.f, p.f.Scene.Layer(p.f.Plot)
+	heights := func(flow *timeline.Flow) (from, to float64, visible bool) {
+		from, hasFrom := p.endY(flow.From)
+		to, hasTo := p.endY(flow.To)
+		return from, to, hasFrom && hasTo && max(from, to) >= f.Plot.Y0 && min(from, to) <= f.Plot.Y1
+	}
+	draw := func(flow *timeline.Flow, width float64, ink scene.Color) {
+		y0, y1, visible := heights(flow)
+		if x0, x1 := f.X(flow.From.Time), f.X(flow.To.Time); visible && flow.Alarming {
+			l.Line(x0, y0, x1, y1, 4.5, f.Theme.Background) // so that it shows on spans of its own colour
+			l.Arrow(x0, y0, x1, y1, 2, 10, f.Theme.Bad.Mix(scene.Hex(0xe01020), 0.6))
+		} else if visible {
+			l.Arrow(x0, y0, x1, y1, width, 5+2*width, ink)
 		}
 	}
-	flows, all := v.t.Flows(f.Time(f.Plot.X0), f.Time(f.Plot.X1), most)
-	for _, flow := range flows {
-		if flow.Alarming {
-			draw(flow, 2, f.Theme.Text)
-		} else {
-			draw(flow, 1, f.Theme.Text.Fade(0.4))
+	flows, all := p.t.Flows(p.from, p.to, most, func(flow *timeline.Flow) bool {
+		_, _, visible := heights(flow)
+		return visible
+	})
+	ink := f.Theme.Text.Fade(0.4)
+	if p.lit != nil {
+		ink = ink.Fade(0.3)
+	}
+	for i := range flows {
+		draw(&flows[i], 1, ink)
+	}
+	if h := p.active(f); h != nil {
+		for i, drawn := 0, 0; i < len(h.Flows) && drawn < 5*most; i++ {
+			if flow := &h.Flows[i]; max(flow.From.Time, flow.To.Time) >= p.from && min(flow.From.Time, flow.To.Time) <= p.to {
+				draw(flow, 1.5, f.Theme.Accent)
+				drawn++
+			}
 		}
 	}
 	s := f.Selection
-	if s == nil {
+	if s == nil || p.locate(*s).place != *s {
 		return all
 	}
-	if w, found := v.Locate(*s); found {
-		l.Outline(scene.Rect{X0: f.X(w.Start) - 2, Y0: f.Y(w.FirstRow), X1: f.X(w.End) + 2, Y1: f.Y(w.FirstRow + w.Rows)}, 2, f.Theme.Text)
+	if area, found := p.Area(f, *s); found {
+		area.X0, area.X1 = area.X0-2, area.X1+2
+		l.Outline(area, 2, f.Theme.Text)
 	}
-	selected := func(e timeline.End) bool { return int(e.Key) == s.Row && int(e.Item) == s.Item }
-	flows, _ = v.t.Flows(s.End-v.t.Resolution, s.End+v.t.Resolution, 10*most)
-	for _, flow := range flows {
-		if selected(flow.From) || selected(flow.To) {
-			draw(flow, 2, f.Theme.Accent)
-		}
+	selected := func(e *timeline.End) bool { return int(e.Key) == s.Row && int(e.Item) == s.Item }
+	flows, _ = p.t.Flows(s.Start-p.t.Resolution, s.End+p.t.Resolution, most, func(flow *timeline.Flow) bool {
+		return selected(&flow.From) || selected(&flow.To)
+	})
+	for i := range flows {
+		draw(&flows[i], 2, f.Theme.Accent)
 	}
 	return all
+}
+
+// endY returns the middle of the lane in which a flow ends.
+func (p *painter) endY(end timeline.End) (float64, bool) {
+	first, found := p.rowOf[end.Key]
+	if found && p.rows[first].track != nil {
+		first += max(min(int(end.Lane), height(p.rows[first].track)-1), 0)
+	}
+	return p.f.Y(float64(first) + 0.5), found
 }

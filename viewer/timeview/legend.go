@@ -11,6 +11,19 @@ import (
 
 const legendHeight = 22
 
+func classesInUse(t *timeline.Timeline) (classes []int) {
+	used := make([]bool, len(t.Classes)+1) // by class, plus one
+	for i := range t.Styles {
+		used[t.Styles[i].Class+1], used[t.Styles[i].Edge] = true, true
+	}
+	for class, c := range t.Classes {
+		if used[class+1] && c.Look != timeline.Varied && c.Name != "" {
+			classes = append(classes, class)
+		}
+	}
+	return classes
+}
+
 // drawLegend names the colours that the timeline uses.
 func (v *View) drawLegend(f *viewer.Frame, allFlows bool) {
 	l := f.Scene.Layer(f.Band)
@@ -20,40 +33,34 @@ func (v *View) drawLegend(f *viewer.Frame, allFlows bool) {
 		l.Text(x+14, f.Band.X1, y, scene.Left, font, f.Theme.Dim, text)
 		x += 28 + float64(scene.Cells(text))*font.Width
 	}
-	for class, c := range v.t.Classes {
-		switch {
-		case !slices.ContainsFunc(v.t.Styles, func(s timeline.Style) bool { return s.Class == class }):
-		case c.Look == timeline.Waiting:
-			add(5, v.color(f.Theme, class), c.Name)
+	for _, class := range v.legend {
+		switch c, color := v.t.Classes[class], v.colors(f).class(class); c.Look {
+		case timeline.Waiting:
+			add(5, color, c.Name)
+		case timeline.Outline:
+			l.Outline(scene.Rect{X0: x, Y0: y - 5, X1: x + 10, Y1: y + 5}, 2, color)
+			add(0, scene.Color{}, c.Name)
 		default:
-			add(10, v.color(f.Theme, class), c.Name)
+			add(10, color, c.Name)
 		}
 	}
 	if v.t.Marked != "" {
 		add(2.5, f.Theme.Text, v.t.Marked)
 	}
-	if !allFlows {
-		l.Text(x, f.Band.X1-viewer.Padding, y, scene.Right, font, f.Theme.Dim, "zoom in for arrows")
+	note := v.t.Caption
+	if !allFlows && note != "" {
+		note += " · "
 	}
+	if !allFlows {
+		note += "zoom in for arrows"
+	}
+	l.Text(x, f.Band.X1-viewer.Padding, y, scene.Right, font, f.Theme.Dim, note)
 }
 
 // DrawOverview implements [viewer.View]: the number of tracks at work.
 func (v *View) DrawOverview(f *viewer.Frame, strip scene.Rect) {
-	const perColumn = 4
-	if v.overview == nil {
-		v.overview = make([]float64, timeline.Buckets/perColumn)
-		for _, g := range v.t.Groups {
-			bucket := 0
-			for steps := range v.t.Spans(g.Busy, -1, v.t.End+1, 0) {
-				for _, s := range steps {
-					v.overview[bucket/perColumn] += float64(s.Value) / perColumn
-					bucket++
-				}
-			}
-		}
-	}
-	peak := slices.Max(v.overview)
-	f.Bars(strip, v.overview, peak, f.Theme.Good.Mix(f.Theme.Pane, 0.2))
+	peak := slices.Max(v.t.Overview[:])
+	f.Bars(strip, v.t.Overview[:], peak, f.Theme.Good.Mix(f.Theme.Pane, 0.2))
 	f.Legend(viewer.LegendEntry{Color: f.Theme.Good, Text: v.t.Tracks + " at work"},
 		viewer.LegendEntry{Text: "up to " + strconv.FormatFloat(peak, 'f', 1, 64)})
 }

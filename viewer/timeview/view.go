@@ -1,55 +1,113 @@
-// Package timeview draws a timeline: groups of tracks, their spans and the flows between them.
+// Package timeview draws a timeline: groups of tracks, their spans and counters, and the flows between them.
+//
+// A view that adds to it embeds a [View], and finds its way with [View.SpanAt] and [View.Area].
 package timeview
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"stagelight/model/panel"
 	"stagelight/model/timeline"
 	"stagelight/viewer"
+	"stagelight/viewer/scene"
 )
 
-// grainPixels is the width below which neighbouring spans may be drawn as one.
-const grainPixels = 3
+// GrainPixels is the width below which neighbouring spans may be drawn as one.
+const GrainPixels = 3
 
-// A row is a lane of a track, or the heading of a group.
+// A row is a lane of a track, a slice of a counter, or the heading of a group.
 type row struct {
-	group int
-	track *timeline.Track // nil in a heading
-	lane  int
+	track       *timeline.Track // nil in a heading
+	group, lane int32
 }
 
 // A View is a [viewer.View] of a timeline.
 type View struct {
+	// Lit, unless nil, says which spans keep their colour while the rest are dimmed.
+	Lit func(track *timeline.Track, span *timeline.Span) bool
+
 	t         *timeline.Timeline
 	collapsed []bool // by group
 	rows      []row
-	rowOf     map[int32]int // by track key: its first row, or its collapsed group's
+	rowOf     map[int32]int           // by track key: its first row, or its collapsed group's
+	tracks    map[int]*timeline.Track // by key
 	rowHeight float64
-	overview  []float64
+	legend    []int // the classes in use
+	palette   *palette
+	highlight *highlight
+	located   *location
 }
 
-// New returns a view with all groups open.
+// New returns the view of a timeline.
 func New(t *timeline.Timeline) *View {
-	v := &View{t: t, collapsed: make([]bool, len(t.Groups))}
+	v := &View{t: t, collapsed: make([]bool, len(t.Groups)), legend: classesInUse(t)}
+	for g := range t.Groups {
+		v.collapsed[g] = t.Groups[g].Collapsed
+	}
+	v.tracks = map[int]*timeline.Track{}
+	for _, track := range t.AllTracks() {
+		v.tracks[int(track.Key)] = track
+	}
 	v.layOut()
 	v.rowHeight = min(max(math.Floor(720/float64(max(len(v.rows), 1))), 16), 34)
 	return v
 }
 
+// Timeline returns what the view shows.
+func (v *View) Timeline() *timeline.Timeline { return v.t }
+
+// Inherit collapses and opens the groups as the user left them in the view that this one replaces.
+func (v *View) Inherit(old viewer.View) {
+	before, ok := old.(interface{ folds() map[string]bool })
+	if !ok {
+		return
+	}
+	folds := before.folds()
+	for g := range v.t.Groups {
+		if collapsed, chosen := folds[v.t.Groups[g].Name]; chosen {
+			v.collapsed[g] = collapsed
+		}
+	}
+	if len(folds) > 0 {
+		v.layOut()
+	}
+}
+
+func (v *View) folds() map[string]bool {
+	folds := map[string]bool{}
+	for g, collapsed := range v.collapsed {
+		if collapsed != v.t.Groups[g].Collapsed {
+			folds[v.t.Groups[g].Name] = collapsed
+		}
+	}
+	return folds
+}
+
+func height(track *timeline.Track) int {
+	if track.Counter != nil {
+		return cmp.Or(track.Counter.Rows, 2)
+	}
+	return len(track.Lanes)
+}
+
 func (v *View) layOut() {
 	v.rows, v.rowOf = v.rows[:0], map[int32]int{}
 	for g := range v.t.Groups {
-		heading := len(v.rows)
-		v.rows = append(v.rows, row{group: g})
+		heading, headed := len(v.rows), v.t.Groups[g].Name != ""
+		if headed {
+			v.rows = append(v.rows, row{group: int32(g)})
+		}
 		for i := range v.t.Groups[g].Tracks {
 			track := &v.t.Groups[g].Tracks[i]
-			if v.rowOf[track.Key] = heading; v.collapsed[g] {
+			if headed && v.collapsed[g] {
+				v.rowOf[track.Key] = heading
 				continue
 			}
 			v.rowOf[track.Key] = len(v.rows)
-			for lane := range track.Lanes {
-				v.rows = append(v.rows, row{g, track, lane})
+			for lane := range height(track) {
+				v.rows = append(v.rows, row{track, int32(g), int32(lane)})
 			}
 		}
 	}
@@ -58,7 +116,7 @@ func (v *View) layOut() {
 // Bounds implements [viewer.View].
 func (v *View) Bounds() viewer.Bounds {
 	return viewer.Bounds{
-		End: v.t.End, Rows: float64(len(v.rows)), Unit: v.t.Unit,
+		Epoch: v.t.Epoch, End: v.t.End, Rows: float64(len(v.rows)), Unit: v.t.Unit, Resolution: v.t.Tick,
 		UnitWidth: math.MaxFloat64, RowHeight: v.rowHeight, LabelShare: 0.42, BandHeight: legendHeight, Tracks: true,
 	}
 }
@@ -81,52 +139,66 @@ func (v *View) Fold(f *viewer.Frame, y float64) bool {
 	return true
 }
 
-// Locate implements [viewer.View].
-func (v *View) Locate(place panel.Place) (viewer.Window, bool) {
-	first, found := v.rowOf[int32(place.Row)]
-	w := viewer.Window{Start: place.Start, End: place.End, FirstRow: float64(first), Rows: 1}
-	if found && v.rows[first].track != nil {
-		w.Rows = float64(len(v.rows[first].track.Lanes))
-	}
-	return w, found
+// A location is what a place turned out to be.
+type location struct {
+	asked, place panel.Place // they differ if all that this view knows of the first is its node
+	lane         int         // -1 if no one span is meant
+	found        bool
 }
 
-// spanAt returns the span, as drawn, that is under a point or else nearest to it.
-func (v *View) spanAt(f *viewer.Frame, x, y float64) (r *row, nearest timeline.Span, found bool) {
-	if r = v.rowAt(f, y); r == nil || r.track == nil || x < f.Plot.X0 {
-		return r, nearest, false
+// locate remembers its latest answer, since every frame asks for the selection.
+func (v *View) locate(place panel.Place) *location {
+	if v.located != nil && v.located.asked == place {
+		return v.located
 	}
-	time, best := f.Time(x), grainPixels/f.Camera.X.Scale
-	for spans := range v.t.Spans(r.track.Lanes[r.lane], time-best, time+best, best) {
-		for _, s := range spans {
-			if distance := max(s.Start-time, time-s.End, 0); distance <= best {
-				nearest, best, found = s, distance, true
+	l := &location{place, place, -1, false}
+	if track := v.tracks[place.Row]; track != nil {
+		l.lane = v.findLane(track, place)
+		l.found = l.lane >= 0 || place.Node == 0
+	}
+	if !l.found && place.Node != 0 {
+		if l.place, l.found = v.t.First(place.Node); l.found {
+			l.lane = v.findLane(v.tracks[l.place.Row], l.place)
+		}
+	}
+	v.located = l
+	return l
+}
+
+func (v *View) findLane(track *timeline.Track, place panel.Place) int {
+	if len(track.Lanes) < 2 && place.Node == 0 {
+		return -1
+	}
+	for number, lane := range append(slices.Clip(track.Lanes), track.Over) {
+		for spans := range v.t.Spans(lane, place.Start, place.End, 0) {
+			for i := range spans {
+				if at := v.t.Place(track, &spans[i]); at.Item == place.Item && at.Node == place.Node {
+					return number % len(track.Lanes)
+				}
 			}
 		}
 	}
-	return r, nearest, found
+	return -1
 }
 
-// Pick implements [viewer.View].
-func (v *View) Pick(f *viewer.Frame, x, y float64) (panel.Place, bool) {
-	r, s, found := v.spanAt(f, x, y)
-	if !found {
-		return panel.Place{}, false
+// Locate implements [viewer.View]. A place of another view leads to the first span with its node.
+func (v *View) Locate(place panel.Place) (viewer.Window, bool) {
+	l := v.locate(place)
+	if !l.found {
+		return viewer.Window{}, false
 	}
-	return panel.Place{Row: int(r.track.Key), Item: int(s.Item), Start: s.Start, End: s.End}, true
+	first := v.rowOf[int32(l.place.Row)]
+	w := viewer.Window{Start: l.place.Start, End: l.place.End, FirstRow: float64(first), Rows: 1}
+	if track := v.rows[first].track; track != nil && l.lane >= 0 {
+		w.FirstRow += float64(l.lane)
+	} else if track != nil {
+		w.Rows = float64(height(track))
+	}
+	return w, true
 }
 
-// Tooltip implements [viewer.View].
-func (v *View) Tooltip(f *viewer.Frame, _ panel.Place, x, y float64) panel.Panel {
-	r, s, _ := v.spanAt(f, x, y)
-	style := v.t.Styles[s.Style]
-	tip, item := panel.Panel{Title: style.Name}, v.t.Item+" "+panel.Int(s.Item)
-	facts := panel.Facts("", r.track.Name, item, "Start", panel.Number(s.Start)+" "+v.t.Unit, "Length", panel.Number(s.End-s.Start)+" "+v.t.Unit)
-	if s.Count > 1 {
-		tip.Title, facts.Rows[0].Cells[1] = panel.Count(s.Count, "span"), "the longest is "+style.Name+", "+item
-		facts.Add("Working", panel.Percent(float64(s.Value), 1))
-	}
-	facts.Rows[0].Swatch = v.color(f.Theme, style.Class).CSS()
-	tip.Blocks = append(tip.Blocks, facts)
-	return tip
+// Area returns the part of the screen that a place covers, if its track is in the view.
+func (v *View) Area(f *viewer.Frame, place panel.Place) (scene.Rect, bool) {
+	w, found := v.Locate(place)
+	return scene.Rect{X0: f.X(w.Start), Y0: f.Y(w.FirstRow), X1: f.X(w.End), Y1: f.Y(w.FirstRow + w.Rows)}, found
 }
