@@ -50,8 +50,8 @@ func (v *Viewer) Handle(e Event, now time.Time) Reply {
 	case "up", "cancel":
 		v.release(e, now, &reply)
 	case "double":
-		if v.frame().Plot.Contains(e.X, e.Y) {
-			v.glide(v.zoomed(v.target, doubling(e.Shift), e.X, e.Y), now)
+		if v.frame().Plot.Contains(e.X, e.Y) && !v.toggled {
+			v.glide(v.closer(e), now)
 		}
 	case "wheel":
 		v.wheel(e, now)
@@ -68,6 +68,18 @@ func (v *Viewer) Handle(e Event, now time.Time) Reply {
 	reply.Redraw = reply.Redraw || v.target != target || reply.Selected || reply.LabelWidth != 0
 	reply.Cursor = v.cursor(e)
 	return reply
+}
+
+// closer returns where a double click leads.
+func (v *Viewer) closer(e Event) camera.Camera {
+	if focuser, ok := v.view.(Focuser); ok && !e.Shift {
+		if span, found := focuser.Focus(v.frame(), e.X, e.Y); found && span.End > span.Start {
+			l := v.limits()
+			l.X.Min, l.X.Max = span.Start, span.End
+			return camera.Camera{X: l.Fit().X, Y: v.target.Y}
+		}
+	}
+	return v.zoomed(v.target, doubling(e.Shift), e.X, e.Y)
 }
 
 func doubling(out bool) float64 {

@@ -28,7 +28,11 @@ func (v *Viewer) frame() *Frame {
 		y += height
 		return scene.Rect{X0: split, Y0: y - height, X1: width, Y1: y}
 	}
-	f.Overview, f.Ruler, f.Band = next(overviewHeight), next(rulerHeight), next(b.BandHeight)
+	if picture, ok := v.view.(Picture); ok {
+		f.Overview, f.Ruler, f.Band = next(0), next(0), next(min(picture.BandHeight(width), height/2))
+	} else {
+		f.Overview, f.Ruler, f.Band = next(overviewHeight), next(rulerHeight), next(b.BandHeight)
+	}
 	f.Plot = next(height - y)
 	f.Labels = f.Beside(f.Plot)
 	return f
@@ -39,6 +43,9 @@ func (v *Viewer) limits() camera.Limits {
 	l := camera.Limits{
 		X: camera.Range{Min: b.Start, Max: b.End, Natural: b.UnitWidth, Largest: plot.Width() / b.step(), Margin: Padding, Pixels: plot.Width()},
 		Y: camera.Range{Max: b.Rows, Natural: b.RowHeight, Largest: 2 * b.RowHeight, Pixels: plot.Height(), Fixed: b.Tracks},
+	}
+	if v.isPicture() {
+		return lock(l)
 	}
 	if b.Unit == "" {
 		l.X.Largest = 2 * b.UnitWidth
@@ -94,9 +101,10 @@ func (v *Viewer) Draw(now time.Time) (moving bool) {
 	if !bounds.OwnRuler {
 		f.DrawRuler(bounds)
 	}
-	v.view.Draw(f)
-	v.drawOverview(f, bounds)
-	v.measures.draw(f, bounds)
+	if v.view.Draw(f); !v.isPicture() {
+		v.drawOverview(f, bounds)
+		v.measures.draw(f, bounds)
+	}
 
 	front := f.Scene.Layer(all)
 	if handle, scrolls := thumb(f, bounds.Rows); scrolls {

@@ -147,6 +147,9 @@ func (v *Viewer) click(e Event, now time.Time) {
 	if folder, ok := v.view.(Folder); ok && e.Y >= f.Plot.Y0 && folder.Fold(f, e.Y) {
 		return
 	}
+	if v.toggled = e.Y >= f.Plot.Y0 && v.toggle(e); v.toggled {
+		return
+	}
 	place, ok := v.pick(f, e)
 	switch {
 	case !ok:

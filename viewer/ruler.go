@@ -26,17 +26,25 @@ func RoundStep(least float64) int64 {
 func (f *Frame) DrawRuler(b Bounds) {
 	ruler, grid := f.Scene.Layer(scene.Rect{Y0: f.Ruler.Y0, X1: f.Ruler.X1, Y1: f.Ruler.Y1}), f.Scene.Layer(f.Plot)
 	font, y := ruler.Font(SmallText), (f.Ruler.Y0+f.Ruler.Y1)/2-0.5
-	ruler.Text(Padding, f.Ruler.X0-Padding-2, y, scene.Right, font, f.Theme.Dim, b.Unit)
+	caption := b.Unit
+	if b.Epoch != b.rulerEpoch() {
+		if caption += " from " + panel.Int(b.Epoch); float64(scene.Cells(caption))*font.Width > f.Ruler.X0-2*Padding-2 {
+			caption = b.Unit + " from the start"
+		}
+	}
+	ruler.Text(Padding, f.Ruler.X0-Padding-2, y, scene.Right, font, f.Theme.Dim, caption)
 
 	// Ticks are counted in the largest power of ten, up to 1, that may have to be told apart.
 	const narrowest = 40
 	unit := min(max(math.Pow10(int(math.Floor(math.Log10(narrowest/f.Camera.X.Scale)))), b.step()), 1)
-	whole := func(x float64) int64 { return b.Epoch + int64(math.Floor(min(max(f.Time(x)/unit, -1<<61), 1<<61))) }
+	whole := func(x float64) int64 {
+		return b.rulerEpoch() + int64(math.Floor(min(max(f.Time(x)/unit, -1<<61), 1<<61)))
+	}
 	first, last := whole(f.Plot.X0), whole(f.Plot.X1)
 	room := float64(max(len(decimal(first|1, unit)), len(decimal(last|1, unit))))*font.Width + 10
 	step := RoundStep(room / f.Camera.X.Scale / unit)
 	for tick := first - (first%step+step)%step; tick <= last; tick += step {
-		x := f.X(float64(tick-b.Epoch) * unit)
+		x := f.X(float64(tick-b.rulerEpoch()) * unit)
 		if x >= f.Plot.X0 {
 			ruler.Fill(scene.Rect{X0: x, Y0: f.Ruler.Y0 + 5, X1: x + 1, Y1: f.Ruler.Y1}, f.Theme.Border)
 			grid.Fill(scene.Rect{X0: x, Y0: f.Plot.Y0, X1: x + 1, Y1: f.Plot.Y1}, f.Theme.Grid)
@@ -116,7 +124,7 @@ func (m *measures) draw(f *Frame, b Bounds) {
 	for i, time := range times {
 		line(time, f.Theme.Accent)
 		if x := f.X(time); x >= area.X0 {
-			tag(x, x+1, onRuler, scene.Left, write(b.Epoch, time))
+			tag(x, x+1, onRuler, scene.Left, write(b.rulerEpoch(), time))
 		}
 		if i > 0 {
 			x0, x1, y := f.X(times[i-1]), f.X(time), f.Plot.Y0+12

@@ -45,6 +45,11 @@ type Folder interface {
 	Fold(f *Frame, y float64) bool
 }
 
+// A Focuser is a [View] in which a double click zooms to what is under it.
+type Focuser interface {
+	Focus(f *Frame, x, y float64) (Span, bool)
+}
+
 // A Diagonal is a [View] whose rows start later and later. Scrolling follows them.
 type Diagonal interface {
 	// RowStart returns when a row starts.
@@ -60,7 +65,7 @@ type Bounds struct {
 	Start, End float64
 	Rows       float64
 	Unit       string // the ruler's caption; empty if X is not time
-	// Resolution is the smallest step of time, if that is below 1. Epoch is then 0.
+	// Resolution is the smallest step of time, if that is below 1. The ruler then counts from Epoch.
 	Resolution float64
 
 	UnitWidth, RowHeight float64 // pixels at 100%
@@ -77,6 +82,14 @@ func (b Bounds) step() float64 {
 		return 1
 	}
 	return math.Pow10(int(math.Ceil(math.Log10(max(b.Resolution, finest, min(b.End*finest, 1))) - 1e-9)))
+}
+
+// rulerEpoch returns what the ruler adds to times. An epoch with fractions would make too many digits to read.
+func (b Bounds) rulerEpoch() int64 {
+	if b.step() < 1 {
+		return 0
+	}
+	return b.Epoch
 }
 
 // near returns a time that is short for the document, and no longer than 1.

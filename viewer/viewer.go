@@ -29,8 +29,9 @@ type Viewer struct {
 	// so that quick repeats add up.
 	shown, from, target camera.Camera
 	departed            time.Time
-	rowHeight           float64     // at 100%
-	whole               camera.Axis // X when all of time is on screen
+	rowHeight           float64       // at 100%
+	whole               camera.Axis   // X when all of time is on screen
+	opened              camera.Camera // of a picture, before any move
 	gliding             bool
 
 	selection *panel.Place
@@ -38,13 +39,14 @@ type Viewer struct {
 	measures  measures
 	pointers  []pointer
 	drag      dragKind
+	toggled   bool // the last click folded a part of a picture, so a double click is not meant to zoom
 }
 
 // New returns a viewer at the start of a view.
 func New(view View, screen *Screen) *Viewer {
 	v := &Viewer{view: view, screen: screen}
 	v.jump(v.home())
-	v.whole, v.rowHeight = v.target.X, v.target.Y.Scale
+	v.whole, v.opened, v.rowHeight = v.target.X, v.target, view.Bounds().RowHeight
 	return v
 }
 
@@ -53,7 +55,15 @@ func (v *Viewer) View() View { return v.view }
 
 // Replace shows a new version of the view from the same position, or whole if it was whole.
 func (v *Viewer) Replace(view View) {
-	if v.view = view; !view.Bounds().Tracks {
+	if heir, ok := view.(Heir); ok {
+		heir.Inherit(v.view)
+	}
+	before := v.view.Bounds()
+	if v.view = view; v.isPicture() {
+		if view.Bounds() != before {
+			v.jump(v.home())
+		}
+	} else if !view.Bounds().Tracks {
 		v.jump(v.home())
 		v.rowHeight = v.target.Y.Scale
 	}
@@ -93,6 +103,10 @@ func (v *Viewer) Colors() []panel.Field {
 // their natural height changes, and tracks that were shown whole stay so.
 func (v *Viewer) refit() {
 	l := v.limits()
+	if l.Locked {
+		v.refitPicture(l)
+		return
+	}
 	if l.Y.Natural != v.rowHeight {
 		v.jump(camera.Camera{X: v.target.X, Y: camera.NewAxis(v.target.Y.Origin, v.target.Y.Scale*l.Y.Natural/v.rowHeight)})
 		v.rowHeight = l.Y.Natural
@@ -107,6 +121,9 @@ func (v *Viewer) refit() {
 
 func (v *Viewer) home() camera.Camera {
 	l := v.limits()
+	if l.Locked {
+		return opening(l)
+	}
 	if l.Y.Fixed {
 		return l.Fit()
 	}
@@ -144,6 +161,17 @@ func (v *Viewer) SetWindow(w Window) error {
 	if w.FirstRow != now.FirstRow || w.Rows != now.Rows {
 		c.Y = camera.NewAxis(w.FirstRow, plot.Height()/w.Rows)
 	}
+	if l := v.limits(); l.Locked {
+		// One zoom must serve both axes: that of the one that was given, or else that which shows all of w.
+		zoomX, zoomY := c.X.Scale/l.X.Natural, c.Y.Scale/l.Y.Natural
+		zoom := min(zoomX, zoomY)
+		if c.X.Scale == v.target.X.Scale {
+			zoom = zoomY
+		} else if c.Y.Scale == v.target.Y.Scale {
+			zoom = zoomX
+		}
+		c = camera.Camera{X: camera.NewAxis(c.X.Origin, zoom*l.X.Natural), Y: camera.NewAxis(c.Y.Origin, zoom*l.Y.Natural)}
+	}
 	v.jump(c)
 	return nil
 }
@@ -168,6 +196,10 @@ func (v *Viewer) Details() *panel.Panel {
 // Reveal selects a place and brings it on screen at a size that can be read.
 func (v *Viewer) Reveal(place panel.Place, now time.Time) {
 	v.selection = &place
+	if picture, ok := v.view.(Picture); ok {
+		v.revealInPicture(picture, place, now)
+		return
+	}
 	w, found := v.view.Locate(place)
 	if !found {
 		return

@@ -104,10 +104,16 @@ func (r Range) Show(a Axis, from, to float64) Axis {
 type Camera struct{ X, Y Axis }
 
 // Limits are the two ranges of a view.
-type Limits struct{ X, Y Range }
+type Limits struct {
+	X, Y   Range
+	Locked bool // the axes keep the ratio of their natural scales
+}
 
 // Zoom scales both axes about a point.
 func (l Limits) Zoom(c Camera, factor, x, y float64) Camera {
+	if l.Locked {
+		return l.zoomLocked(c, factor, x, y)
+	}
 	if factor > 1 {
 		factor = min(factor, max(l.X.reach(c.X, true), l.Y.reach(c.Y, true)))
 	} else {
@@ -119,7 +125,7 @@ func (l Limits) Zoom(c Camera, factor, x, y float64) Camera {
 // Stretch scales time alone.
 func (l Limits) Stretch(c Camera, factor, x float64) Camera {
 	c.X.wanted, l.Y.Fixed = c.X.Scale, true
-	return l.Zoom(c, factor, x, 0)
+	return l.Zoom(c, factor, x, l.Y.Pixels/2)
 }
 
 // Pan moves the view by pixels.
@@ -130,6 +136,9 @@ func (l Limits) Pan(c Camera, dx, dy float64) Camera {
 
 // Fit shows everything.
 func (l Limits) Fit() Camera {
+	if x, y := l.Zooms(); l.Locked {
+		return l.Centred(min(x, y, l.X.Largest/l.X.Natural))
+	}
 	c := Camera{l.X.Home(min(l.X.fit(), l.X.Largest)), l.Y.Home(l.Y.Natural)}
 	if l.Y.Fixed {
 		return c

@@ -13,7 +13,8 @@ type Theme struct {
 	Good, Bad, Warn  scene.Color // work that counted, work thrown away, work left open
 	Neutral          scene.Color // stalls and waiting
 
-	lightness, chroma float64
+	lightness, chroma float64 // of fills
+	stroke            float64 // the lightness of lines
 }
 
 // The two themes.
@@ -23,14 +24,14 @@ var (
 		Text: scene.Hex(0x1d2330), Dim: scene.Hex(0x6b7385), Ink: scene.Hex(0x161b26),
 		Accent: scene.Hex(0x2457e6), Selected: scene.Hex(0xe4ecff),
 		Good: scene.Hex(0x4f83e8), Bad: scene.Hex(0xe0603a), Warn: scene.Hex(0xb57d00), Neutral: scene.Hex(0xaab1bf),
-		lightness: 0.80, chroma: 0.115,
+		lightness: 0.80, chroma: 0.115, stroke: 0.58,
 	}
 	Dark = &Theme{
 		Background: scene.Hex(0x11141a), Pane: scene.Hex(0x171b23), Grid: scene.Hex(0x1d222c), Border: scene.Hex(0x2b3240),
 		Text: scene.Hex(0xdde2ec), Dim: scene.Hex(0x8891a4), Ink: scene.Hex(0x0d1016),
 		Accent: scene.Hex(0x8fb1ff), Selected: scene.Hex(0x1f2b47),
 		Good: scene.Hex(0x5f93f5), Bad: scene.Hex(0xf2805a), Warn: scene.Hex(0xe3b341), Neutral: scene.Hex(0x737c8e),
-		lightness: 0.745, chroma: 0.12,
+		lightness: 0.745, chroma: 0.12, stroke: 0.73,
 	}
 )
 
@@ -45,6 +46,14 @@ func (t *Theme) Series(n int) scene.Color {
 func (t *Theme) Category(n int) scene.Color {
 	hues := [...]float64{262, 160, 85, 320, 205, 20}
 	return scene.LCh(t.lightness-0.05+0.08*float64(n%2), t.chroma+0.02, hues[n%len(hues)]+float64(n/len(hues))*25)
+}
+
+// Stroke returns a colour of a hue, in degrees, for thin lines on the background. Hue 0 is grey.
+func (t *Theme) Stroke(hue float64) scene.Color {
+	if hue == 0 {
+		return t.Dim
+	}
+	return scene.LCh(t.stroke, t.chroma+0.03, hue)
 }
 
 // InkOn returns a colour for text on a fill.

@@ -1,0 +1,226 @@
+package diagramview
+
+import (
+	"math"
+
+	"stagelight/model/diagram"
+	"stagelight/viewer"
+	"stagelight/viewer/scene"
+	"stagelight/viewer/theme"
+)
+
+// dimming is how far what a selection does not light fades into the background.
+const dimming = 0.74
+
+// Draw implements [viewer.View].
+func (v *View) Draw(f *viewer.Frame) {
+	focus := v.focusOn(f.Selection)
+	layer := func() *pen {
+		return newPen(f.Scene, f.Theme, f.Plot, f.Camera.X.Scale, diagram.Point{X: f.X(0), Y: f.Y(0)})
+	}
+	p := layer()
+	for i, lane := range v.d.Lanes {
+		if r := p.rect(v.l.Titles[i]); p.sees(r) {
+			p.text(r.X0, r.X1, (r.Y0+r.Y1)/2, scene.Centre, f.Theme.Dim, lane.Title)
+		}
+	}
+	v.drawNodes(p, focus)
+	v.drawRoutes(layer(), focus, false)
+	if focus.routes != nil {
+		v.drawRoutes(layer(), focus, true)
+	}
+	p = layer()
+	if focus.selected != diagram.None {
+		p.Outline(grown(p.rect(v.l.Boxes[focus.selected]), 1), 2, f.Theme.Accent)
+	}
+	v.drawLegend(f)
+}
+
+func heated(t *theme.Theme, fill scene.Color, heat float64) scene.Color {
+	if heat > 0 {
+		return fill.Mix(t.Bad, 0.1+0.55*min(heat, 1))
+	}
+	return fill
+}
+
+// drawNodes goes down only into groups that are on screen and large enough to show anything.
+func (v *View) drawNodes(p *pen, focus *focus) {
+	const smallestOpen = 3
+	for pending := [][]int{v.l.Roots}; len(pending) > 0; pending = pending[1:] {
+		var covered scene.Rect
+		hottest := 0.0
+		for i, node := range pending[0] {
+			n, r := &v.d.Nodes[node], p.rect(v.l.Boxes[node])
+			if !p.sees(grown(r, diagram.RowHeight*p.zoom)) {
+				continue
+			}
+			// Of siblings within one pixel, only the hottest matter.
+			if covered.Contains(r.X1, r.Y1) && n.Heat <= hottest {
+				continue
+			}
+			covered, hottest = scene.Rect{X0: r.X0, Y0: r.Y0, X1: r.X1 + p.Pixel(), Y1: r.Y1 + p.Pixel()}, n.Heat
+			v.drawNode(p, node, r, focus.dimsNode(node))
+			if i > 0 && n.Parent != diagram.None && v.d.Nodes[n.Parent].Flow == diagram.Sequence && p.legible {
+				x, above := p.centre(r.X0+(diagram.Inset+4)*p.zoom, 1), p.rect(v.l.Boxes[pending[0][i-1]])
+				p.Arrow(x, above.Y1, x, r.Y0-1, 1, 6*p.zoom, p.theme.Dim)
+			}
+			if v.l.Open(node) && max(r.Width(), r.Height()) >= smallestOpen {
+				pending = append(pending, v.l.Children[node])
+			}
+		}
+	}
+}
+
+// A palette holds the colours of one node.
+type palette struct{ ground, fill, outline, strong, text, dim, warn scene.Color }
+
+func paletteOf(t *theme.Theme, kind *diagram.Kind, heat float64, dimmed bool) palette {
+	strong := t.Stroke(float64(kind.Hue))
+	c := palette{t.Background.Mix(strong, 0.035), t.Background.Mix(strong, 0.15), t.Background.Mix(strong, 0.6), strong, t.Text, t.Dim.Mix(t.Text, 0.2), t.Warn}
+	if kind.Faint {
+		c.fill, c.outline, c.text = t.Background, t.Background.Mix(strong, 0.35), c.dim
+	}
+	if c.fill = heated(t, c.fill, heat); heat > 0.3 {
+		c.dim = t.Text
+	}
+	if dimmed {
+		for _, each := range [...]*scene.Color{&c.ground, &c.fill, &c.outline, &c.strong, &c.text, &c.dim, &c.warn} {
+			*each = each.Mix(t.Background, dimming)
+		}
+	}
+	return c
+}
+
+func (v *View) drawNode(p *pen, node int, r scene.Rect, dimmed bool) {
+	n := &v.d.Nodes[node]
+	kind := &v.d.Kinds[n.Kind]
+	c := paletteOf(p.theme, kind, n.Heat, dimmed)
+	head := r
+	head.Y1 = r.Y0 + n.HeadHeight()*p.zoom
+	switch {
+	case r.Height() < 4:
+		p.Fill(r, c.fill.Mix(c.outline, 0.4))
+		return
+	case v.l.Open(node):
+		p.box(r, c.ground, c.outline, kind.Dashed)
+		p.rounded(grown(head, -1), 1, c.fill)
+	default:
+		p.box(r, c.fill, c.outline, kind.Dashed)
+	}
+	if !p.sees(head) {
+		return
+	}
+	x0, x1, y := r.X0+diagram.Inset*p.zoom, r.X1-diagram.Inset*p.zoom, r.Y0+diagram.RowHeight*p.zoom/2
+	// A wide group has its note near its label, where it is seen.
+	right, markWidth := x1, diagram.MarkWidth*p.zoom
+	if len(v.d.Edges) == 0 && v.l.Open(node) {
+		right = min(x1, x0+(v.l.HeadWidth(node)-2*diagram.Inset)*p.zoom)
+	}
+	if n.Flag != "" {
+		p.badge(right-5*p.zoom, y, c.warn)
+		right -= markWidth
+	}
+	if p.zoom < 0.3 {
+		return
+	}
+	x := x0
+	if len(v.l.Children[node]) > 0 {
+		drawFold(p, x+4*p.zoom, y, n.Collapsed, c.dim)
+		x += markWidth
+	}
+	if kind.Mark != diagram.NoMark {
+		p.mark(x+4*p.zoom, y, kind.Mark, c.strong)
+		x += markWidth
+	}
+	if n.Note != "" {
+		start := right - min(p.width(n.Note), diagram.LabelCells*p.font.Width)
+		p.text(start, right, y, scene.Right, c.dim, n.Note)
+		right = start - p.font.Width
+	}
+	x = p.text(x, right, y, scene.Left, c.text, n.Label)
+	p.text(x+p.font.Width, right, y, scene.Left, c.dim, n.Detail)
+	y += 2 * p.zoom
+	for _, line := range n.Lines {
+		y += diagram.LineHeight * p.zoom
+		p.text(x0, x1, y, scene.Left, c.dim, line)
+	}
+	if n.Slots > 0 {
+		drawSlots(p, n, x0, x1, y+diagram.LineHeight*p.zoom, c)
+	}
+}
+
+// drawFold adds a chevron, which points down while the group is open.
+func drawFold(p *pen, x, y float64, collapsed bool, c scene.Color) {
+	long, short, width := 3.5*p.zoom, 2*p.zoom, max(1.4*p.zoom, 1)
+	for _, side := range [...]float64{-1, 1} {
+		if collapsed {
+			p.Line(x-short, y+side*long, x+short, y, width, c)
+		} else {
+			p.Line(x+side*long, y-short, x, y+short, width, c)
+		}
+	}
+}
+
+func drawSlots(p *pen, n *diagram.Node, x0, x1, y float64, c palette) {
+	// More slots than there is room for become narrower, down to what can be seen.
+	room := diagram.SlotWidth * p.zoom * float64(min(n.Slots, diagram.MostSlots))
+	count := min(n.Slots, int(room/2))
+	pitch := room / float64(count)
+	for i := range count {
+		x := x0 + pitch*float64(i)
+		p.slot(scene.Rect{X0: x, Y0: y - 4.5*p.zoom, X1: x + pitch*0.8, Y1: y + 4.5*p.zoom}, n.Assumed, c.strong, c.fill)
+	}
+	p.text(x0+room+p.font.Width/2, x1, y, scene.Left, c.dim, n.SlotCaption())
+}
+
+// drawRoutes adds those that the selection lights, or else the others.
+func (v *View) drawRoutes(p *pen, focus *focus, lit bool) {
+	width := max(math.Floor(p.zoom), 1)
+	if lit {
+		width++
+	}
+	// Edges of a bundle share segments, and far out many fall on the same pixels.
+	type segment struct {
+		x0, y0, x1, y1 int16
+		kind           int32
+	}
+	drawn := map[segment]bool{}
+	pixel := func(v, low, high float64) int16 { return int16(min(max(v, low-1), high+1) / p.Pixel()) }
+	for i, route := range v.l.Routes {
+		if lit != (focus.routes != nil && focus.routes[i]) {
+			continue
+		}
+		edge := &v.d.Edges[route.Edge]
+		kind := &v.d.EdgeKinds[edge.Kind]
+		c := p.theme.Stroke(float64(kind.Hue))
+		if focus.routes != nil && !lit {
+			c = c.Mix(p.theme.Background, 0.87)
+		}
+		for j, end := range route.Points[1:] {
+			a, b := p.point(route.Points[j]), p.point(end)
+			area := scene.Rect{X0: min(a.X, b.X), Y0: min(a.Y, b.Y), X1: max(a.X, b.X), Y1: max(a.Y, b.Y)}
+			if !p.sees(grown(area, 4)) {
+				continue
+			}
+			x0, y0, x1, y1 := p.clip.X0, p.clip.Y0, p.clip.X1, p.clip.Y1
+			s := segment{pixel(a.X, x0, x1), pixel(a.Y, y0, y1), pixel(b.X, x0, x1), pixel(b.Y, y0, y1), int32(edge.Kind)}
+			if drawn[s] {
+				continue
+			}
+			drawn[s] = true
+			if p.stroke(a, b, width, kind.Dash, c); p.zoom < 0.3 {
+				continue
+			}
+			if j == len(route.Points)-2 {
+				p.head(b, math.Copysign(1, b.X-a.X), width, kind.Head, c)
+			} else if corner := width/2 + 1; route.Joins[j+1] {
+				p.Fill(scene.Rect{X0: b.X - corner, Y0: b.Y - corner, X1: b.X + corner, Y1: b.Y + corner}, c)
+			} else {
+				p.Fill(grown(scene.Rect{X0: b.X, Y0: b.Y, X1: b.X, Y1: b.Y}, width/2), c)
+			}
+		}
+		if r := p.rect(route.Label); r.Width() > 0 && p.sees(r) {
+			p.text(r.X0, r.X1, (r.Y0+r.Y1)/2, scene.Centre, c, edge.Label)
+		}
+	}
+}
