@@ -29,6 +29,7 @@ const (
 	InputSwitch Input = "checkbox" // its value is "1" or "0"
 	InputColor  Input = "color"    // #rrggbb
 	InputChoice Input = "select"
+	InputHidden Input = "hidden" // sent back with the others, and never shown
 )
 
 // A Field is one value of a form.
@@ -92,7 +93,7 @@ func (f *Form) Facts(title string) Block {
 		if field.Input == InputSwitch {
 			value = map[string]string{"0": "off", "1": "on"}[value]
 		}
-		if value != "" {
+		if value != "" && field.Input != InputHidden {
 			facts.Add(field.Label, value).Note = field.Note
 		}
 	}

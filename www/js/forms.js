@@ -7,7 +7,7 @@ import { setChildren } from "./patch.js";
  * @typedef {object} Field
  * @property {string} key
  * @property {string} label
- * @property {"text" | "number" | "checkbox" | "select" | "color" | "range"} input
+ * @property {"text" | "number" | "checkbox" | "select" | "color" | "range" | "hidden"} input
  * @property {string} value
  * @property {string[]} [choices]
  * @property {string} [group]
@@ -38,7 +38,7 @@ class FieldView {
         ? element("select", { name }, ...choices.map((choice) => new Option(choice, choice)))
         : element("input", { name, type, step: "any", spellcheck: false, autocomplete: "off" });
     const control = slider ? element("span", { className: "slid" }, this.input, this.#slider) : this.input;
-    this.element = element("label", {}, this.#label, control, this.#note);
+    this.element = element("label", { hidden: type === "hidden" }, this.#label, control, this.#note);
     this.element.oninput = this.element.onchange = ({ target }) => {
       this.edited = true;
       if (target === this.#slider) this.input.value = this.#slider.value;
