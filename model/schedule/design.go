@@ -102,10 +102,20 @@ func (d *Design) Uses(p Parameter) bool {
 
 // computeBlocks returns a bound on the number of blocks without transfers.
 func (d *Design) computeBlocks() int {
-	if d.Method.Splits() {
+	if d.Method == Written {
+		return len(d.Order.Blocks)
+	} else if d.Method.Splits() {
 		return 3 * d.Ranks * d.Chunks * d.Micros
 	}
 	return 2 * d.Ranks * d.Chunks * d.Micros
+}
+
+// MostBlocks returns a bound on the number of blocks of a run.
+func (d *Design) MostBlocks() int {
+	if d.Transfers == Free || d.Ranks == 1 {
+		return d.computeBlocks()
+	}
+	return d.computeBlocks() + 4*(len(d.homes())-1)*d.Micros
 }
 
 // CheckLimits refuses sizes that are too large. Its error is a [*KeyError].
@@ -116,17 +126,16 @@ func (d *Design) CheckLimits() error {
 	case d.Chunks < 1 || d.Chunks > MaxChunks:
 		return keyError(key, "gives %s, but there must be 1 to %d", panel.Count(d.Chunks, "chunk"), MaxChunks)
 	case d.Method == Written:
-		return nil // its blocks were counted as they were read
+		if d.Transfers != Free && !d.Order.HasTransfers() && d.MostBlocks() > MaxBlocks {
+			return keyError("transfers", "would take the schedule past the limit of %s blocks", panel.Int(MaxBlocks))
+		}
+		return nil // its own blocks were counted as they were read
 	case d.Ranks*d.Chunks > MaxStages:
 		return keyError(key, "gives %d stages of %d chunks, but the limit is %s chunks in all", d.Ranks, d.Chunks, panel.Int(MaxStages))
 	}
 	one := *d
 	one.Micros = 1
-	each := one.computeBlocks()
-	if d.Transfers != Free && d.Ranks > 1 {
-		each += 4 * (d.Ranks*d.Chunks - 1)
-	}
-	if d.Micros > MaxBlocks/each {
+	if each := one.MostBlocks(); d.Micros > MaxBlocks/each {
 		return keyError("micro_num", "is %s, but the limit of %s blocks allows %s micro-batches at these sizes",
 			panel.Int(d.Micros), panel.Int(MaxBlocks), panel.Int(MaxBlocks/each))
 	}
@@ -139,7 +148,7 @@ func (d *Design) Check() error {
 		return err
 	}
 	for p := range NumParameters {
-		if err := d.checkValue(p); err != nil {
+		if err := d.CheckValue(p, d.Values[p]); err != nil {
 			return err
 		}
 	}
@@ -167,8 +176,9 @@ func (d *Design) Check() error {
 	return nil
 }
 
-func (d *Design) checkValue(p Parameter) error {
-	v, key := d.Values[p], p.Key()
+// CheckValue reports whether a value will do for a parameter at the design's sizes.
+func (d *Design) CheckValue(p Parameter, v Value) error {
+	key := p.Key()
 	switch {
 	case v.Shape == Unset && p == ForwardTime:
 		return keyError(key, "is missing: give each stage's forward time")
