@@ -10,6 +10,8 @@ type Panel struct {
 	Query string `json:"query,omitempty"`
 	// Open has the page show the panel as soon as the document is loaded.
 	Open bool `json:"open,omitzero"`
+	// For is the kind of the view that the panel goes with. A switch to that view turns to the panel.
+	For string `json:"for,omitempty"`
 	// At, in the details of a selection, is the line that a [Listing] should mark.
 	// Without it, that is the line whose place has the selection's node, or its row and item.
 	At *Position `json:"at,omitzero"`

@@ -129,7 +129,7 @@ export class FormView {
       for (const view of this.#fields.values()) view.edited &&= view.value !== view.field.value;
       return;
     }
-    const values = this.#values();
+    const [values, before] = [this.#values(), this.#fields];
     this.#sent = values;
     const taken = await this.submit(query, values, live);
     for (const view of this.#fields.values()) {
@@ -137,7 +137,6 @@ export class FormView {
       view.edited &&= !taken;
       view.input.ariaInvalid = view.edited && view.value !== view.field.value ? "true" : null;
     }
-    // Only a live form can count on being sent its fields again.
-    if (live) this.#refresh();
+    if (this.#fields !== before) this.#refresh();
   }
 }

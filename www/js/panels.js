@@ -31,7 +31,7 @@ import { renderGrid, renderTable } from "./tables.js";
  * @property {import("./chart.js").Chart} [chart]
  * @property {import("./listing.js").Listing} [listing]
  *
- * @typedef {{ title: string, blocks: Block[], query?: string, open?: boolean, at?: import("./listing.js").Position }} Panel
+ * @typedef {{ title: string, blocks: Block[], query?: string, open?: boolean, for?: string, at?: import("./listing.js").Position }} Panel
  *
  * @typedef {object} Handlers
  * @property {(place: Place) => void} reveal

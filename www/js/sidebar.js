@@ -252,7 +252,21 @@ let seen = [];
 /** @type {WeakSet<object>} */
 const introduced = new WeakSet();
 
+/** @type {WeakMap<object, string>} */
+const lastViews = new WeakMap();
+
+/** Turns to the panel that goes with a view that has just been chosen, unless the selection is being followed. */
+function followView() {
+  const doc = state.current;
+  if (!doc?.loaded) return;
+  const before = lastViews.get(doc);
+  lastViews.set(doc, doc.view);
+  const own = doc.panels.find((panel) => panel.for === doc.view);
+  if (own && open && before && before !== doc.view && !body.listing && !(chosen === DETAILS && details)) show(own.title);
+}
+
 changes.addEventListener("change", () => {
+  followView();
   const doc = state.current;
   const now = [doc, doc?.loaded, doc?.partner, state.docs.filter(({ loaded }) => loaded).length];
   if (now.every((part, index) => part === seen[index])) return;
