@@ -172,7 +172,7 @@ func TestRecutKeepsTheModel(t *testing.T) {
 
 func TestTypedValues(t *testing.T) {
 	for text, want := range map[string]string{
-		"": "", " False": "", "TRUE": "true", "0.50": "0.5", "[3]": "[3]", "1, 2 3": "1 2 3", "[[1, 2], [3, 4e-9]]": "1 2; 3 4e-09", "1 2;": "1 2",
+		"": "", " False": "", "TRUE": "true", "0.50": "0.5", "[3]": "[3]", "1, 2 3": "1, 2, 3", "[[1, 2], [3, 4e-9]]": "1, 2; 3, 4e-09", "1 2;": "1, 2",
 	} {
 		v, err := schedule.ParseValue(text)
 		if again, _ := schedule.ParseValue(v.String()); err != nil || v.String() != want || !reflect.DeepEqual(again, v) {

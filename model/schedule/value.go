@@ -125,7 +125,7 @@ func (v Value) String() string {
 	if v.Shape == True || v.IsList() && len(v.Rows) == 1 && len(v.Rows[0]) == 1 {
 		return v.json()
 	}
-	return v.join(" ", "; ")
+	return v.join(", ", "; ")
 }
 
 func (v Value) json() string {
@@ -142,7 +142,7 @@ func (v Value) json() string {
 }
 
 // ParseValue reads what a user types: nothing, true, false, a number, a row such as
-// "1 2 3", or rows with semicolons between them. JSON's lists will do too.
+// "1, 2, 3" or "1 2 3", or rows with semicolons between them. JSON's lists will do too.
 func ParseValue(text string) (Value, error) {
 	switch text = strings.TrimSpace(text); strings.ToLower(text) {
 	case "", "false":

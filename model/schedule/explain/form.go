@@ -28,7 +28,7 @@ var costFields = []struct {
 	schedule.Parameter
 	label, group, note string
 }{
-	{schedule.ForwardTime, "Forward time", "Times: a number, or a list such as 2 2 2; 1 2 3", ""},
+	{schedule.ForwardTime, "Forward time", "Times: a number, or a list such as 2, 2, 2; 1, 2, 3", ""},
 	{schedule.BackwardRatio, "Backward ratio", "", "× forward"},
 	{schedule.RecomputeTime, "Recompute time", "", "true: as forward"},
 	{schedule.BackwardTime, "Backward time", "", "replaces both above"},
@@ -151,10 +151,16 @@ func (f *draft) ask() *panel.Ask {
 // designPanel has the same rows above its form whatever the outcome, so that no slider moves under the hand.
 func (d *Document) designPanel() panel.Panel {
 	s := d.own
-	facts := panel.Facts("", "End time", s.outcome(), "Bubble", "–", "Peak memory", "–")
+	peak, bubble := "–", [3]string{"–", "–", "–"}
 	if !d.Stuck() {
-		facts.Rows[1].Cells[1], facts.Rows[2].Cells[1] = fraction(s.bubbles().Real)+" of useful work", s.peakText()
+		b, none := s.bubbles(), new(0.0)
+		peak, bubble = s.peakText(), [3]string{
+			fraction(b.Real) + " of useful work",
+			"= " + fraction(b.Ideal) + " ideal + " + fraction(b.Imbalance) + " imbalance",
+			"+ " + fraction(*cmp.Or(b.Comm, none)) + " communication + " + fraction(*cmp.Or(b.Recompute, none)) + " recompute",
+		}
 	}
+	facts := panel.Facts("", "End time", s.outcome(), "Peak memory", peak, "Bubble", bubble[0], "", bubble[1], "", bubble[2])
 	form := panel.Live("", "design", (&draft{d.design, d.typed}).fields()...)
 	return panel.Panel{Title: "Design", Open: !d.Stuck(), Blocks: []panel.Block{facts, form}}
 }

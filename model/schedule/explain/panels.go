@@ -18,7 +18,11 @@ func (s *sheet) peakText() string {
 }
 
 func (s *sheet) sizes() string {
-	return panel.Count(s.Ranks(), rankNoun(&s.Design)) + " × " + panel.Count(s.Design.Chunks, "chunk") + " × " + panel.Int(s.Micros) + " micro-batches"
+	micros := panel.Int(s.Micros) + " micro-batch"
+	if s.Micros > 1 {
+		micros += "es"
+	}
+	return panel.Count(s.Ranks(), rankNoun(&s.Design)) + " × " + panel.Count(s.Design.Chunks, "chunk") + " × " + micros
 }
 
 func (d *Document) summaryPanel() panel.Panel {
@@ -151,9 +155,9 @@ func (s *sheet) why(w schedule.Wait) string {
 
 // cycleSteps lists the cycle. Its steps alternate: a wait for another rank, and that rank's own order.
 func (s *sheet) cycleSteps() panel.Block {
-	steps := panel.Table("The cycle", "#Step", "Block", "Cannot start because it")
+	steps := panel.Table("The cycle")
 	add := func(id schedule.ID, reason string) {
-		steps.Add(panel.Int(len(steps.Rows)+1), s.describe(id), reason).Place = s.place(id)
+		steps.Add(panel.Int(len(steps.Rows)+1) + ". " + s.describe(id) + " " + reason).Place = s.place(id)
 	}
 	for i, w := range s.cycle {
 		add(w.Blocked, s.why(w))
@@ -177,9 +181,9 @@ func (d *Document) deadlockPanel() panel.Panel {
 		"%s of %s blocks run. Then each step below waits for the next, and the last for the first. Times do not matter: only the order does.",
 		panel.Int(ran), panel.Int(len(s.Blocks)))), s.cycleSteps()}}
 	if s.victims != nil {
-		rest := panel.Table("Other "+noun+"s that are stuck", "Block", "Cannot start because it")
+		rest := panel.Table("Other " + noun + "s that are stuck")
 		for _, w := range s.victims {
-			rest.Add(s.describe(w.Blocked), s.why(w)).Place = s.place(w.Blocked)
+			rest.Add(s.describe(w.Blocked) + " " + s.why(w)).Place = s.place(w.Blocked)
 		}
 		p.Blocks = append(p.Blocks, rest)
 	}

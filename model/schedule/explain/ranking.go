@@ -74,7 +74,7 @@ func (d *Document) rankingPanel() panel.Panel {
 	if d.ranking == nil {
 		return panel.Panel{Title: "Ranking", Query: "ranking"}
 	}
-	columns := []string{"Schedule", "#End", "#Bubble", "#Peak memory"}
+	columns := []string{"Schedule", "#Chunks", "#End", "#Bubble", "#Peak memory"}
 	fits, over := panel.Table("By end time, then memory", columns...), panel.Table("Over the memory cap", columns...)
 	others := panel.Table("Ruled out")
 	var switches []panel.Field
@@ -89,10 +89,8 @@ func (d *Document) rankingPanel() panel.Panel {
 			row.Note = c.obstacle
 		} else {
 			table.Sortable = true
-			row = table.Add(m.String(), amount(c.end), fraction(c.bubble), amount(c.peak))
-			if row.Keys = []float64{float64(m), c.end, c.bubble, c.peak}; c.design.Chunks != d.design.Chunks {
-				row.Note = "the same model in " + panel.Count(c.design.Chunks, "chunk") + " per device"
-			}
+			row = table.Add(m.String(), panel.Int(c.design.Chunks), amount(c.end), fraction(c.bubble), amount(c.peak))
+			row.Keys = []float64{float64(m), float64(c.design.Chunks), c.end, c.bubble, c.peak}
 		}
 		if m == d.design.Method {
 			row.Bar = 1
@@ -101,7 +99,7 @@ func (d *Document) rankingPanel() panel.Panel {
 			switches = append(switches, panel.Switch(m.Key(), m.String(), d.beneath[m]))
 		}
 	}
-	text := "The same model, devices and micro-batches under each schedule. Click one to switch to it."
+	text := "The same model, devices and micro-batches under each schedule: twice the chunks means blocks of half the time. Click one to switch to it."
 	if d.design.Transfers == schedule.Blocking {
 		text += " Sends and receives stand where SAPP-PPB puts them in 1F1B and interleaved orders, and where PyTorch would in the others."
 	}

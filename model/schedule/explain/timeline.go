@@ -26,12 +26,12 @@ const (
 // classes names the colours. With one run in the picture, the legend also gives its costs.
 func (d *Document) classes() []timeline.Class {
 	classes := []timeline.Class{
-		schedule.Forward: {Name: "forward", Hue: 262}, schedule.Backward: {Name: "backward", Hue: 70},
+		schedule.Forward: {Name: "forward", Hue: 262}, schedule.Backward: {Name: "backward", Hue: 80},
 		schedule.Input: {Name: "I", Hue: 195}, schedule.Weight: {Name: "W", Hue: 140},
 		classOverlap:  {Name: "overlap", Look: timeline.Outline, Hue: 320},
 		classSharding: {Name: "sharding", Look: timeline.Waiting},
 		classUnrun:    {Name: "never runs", Look: timeline.Ghost},
-		classFault:    {Name: "blocked", Look: timeline.Alarming},
+		classFault:    {Name: "in the cycle", Look: timeline.Alarming},
 		classWarmup:   {Name: "warm-up", Look: timeline.Outline, Hue: 230},
 		classCooldown: {Name: "cool-down", Look: timeline.Outline, Hue: 60},
 		classAwaited:  {Name: "awaited", Look: timeline.Outline, Hue: 25},
@@ -69,8 +69,11 @@ func (d *Document) publish(sink model.Sink) {
 		h.Gaps = "idle"
 	}
 	if !d.Stuck() {
-		if h.Caption = "end " + amount(d.own.End); w.critical {
+		if h.Caption = "end " + amount(d.own.End) + ", bubble " + fraction(d.own.bubbles().Real); w.critical {
 			h.Marked = "critical path"
+		}
+		if d.own.hasLanes() {
+			h.Caption += "; later chunks are paler"
 		}
 	} else if whole > h.End {
 		h.Caption = "later blocks are left out"
@@ -85,6 +88,11 @@ func (d *Document) publish(sink model.Sink) {
 		p.addSheet(s)
 	}
 	if w.memory && !d.Stuck() {
+		if d.others == nil {
+			p.Group("Memory")
+		} else {
+			p.Group("Memory: " + d.own.name)
+		}
 		p.addMemory(d.own)
 	}
 	p.Close()
@@ -112,7 +120,11 @@ func (p *painter) addSheet(s *sheet) {
 		}
 	}
 	for _, w := range s.cycle {
-		p.mark(w.Awaited, classAwaited)
+		if s.Blocks[w.Awaited].Kind.Computes() {
+			p.mark(w.Awaited, classAwaited)
+		} else {
+			p.mark(w.Awaited, classFault) // a triangle has no edge
+		}
 	}
 	for _, w := range s.cycle {
 		p.mark(w.Blocked, classFault)
@@ -182,8 +194,10 @@ func (p *painter) addBlock(lane int, id schedule.ID) {
 	if p.Failure != "" {
 		if class := p.special[id]; class != 0 {
 			marked := p.styleOf(id)
-			if marked.Edge = classAwaited + 1; class == classFault {
+			if class == classFault {
 				marked.Class, marked.Shade, marked.Edge = classFault, 0, 0
+			} else {
+				marked.Edge = classAwaited + 1
 			}
 			style = p.Styled(marked)
 		}
@@ -259,7 +273,6 @@ func (p *painter) addMemory(s *sheet) {
 	if s.Ranks() > 8 {
 		counter.Rows = 1
 	}
-	p.Group("Memory")
 	for rank := range s.Ranks() {
 		p.Counter(capital(s.rankName(rank)), int32(schedule.MaxRanks+rank), counter)
 		p.Step(0, s.Resting(rank))
