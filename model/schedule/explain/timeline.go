@@ -62,6 +62,7 @@ func (d *Document) publish(sink model.Sink) {
 		h.End, whole = max(h.End, s.layOut(w)), max(whole, s.rights[len(s.rights)-1])
 	}
 	h.Tick = math.Pow10(int(math.Floor(math.Log10(max(h.End, 1/schedule.MaxValue)/float64(len(d.own.Line(0))))) - 2))
+	h.Resolution = min(h.Tick, 0.001) // rounded times seal faster; the details and the exports have the exact ones
 	if !w.showsTime() {
 		h.Unit = "width, " + w.mode
 	}
