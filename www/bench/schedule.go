@@ -2,13 +2,15 @@ package main
 
 import (
 	"fmt"
-	"io"
+	"time"
 
 	"stagelight/model/schedule"
 	"stagelight/www/browser"
 )
 
-func init() { suites = append(suites, suite{"schedule", (*bench).schedule}) }
+func init() {
+	suites = append(suites, suite{"schedule", (*bench).schedules}, suite{"schedule-scale", (*bench).scheduleScale})
+}
 
 // sappMilliseconds is the CPU time that SAPP-PPB took to simulate 16 x 4 x 128 with
 // communication, without plotting, on a 2-core AMD EPYC. It is a record: SAPP-PPB is not run here.
@@ -41,13 +43,9 @@ const retype = `(async (name, value) => {
   return time;
 })(%q, "%v")`
 
-// edits returns the median time of edits to a design, which take turns to change
+// timeEdits returns the median time of edits to a design, which take turns to change
 // the order and a cost, and the peak memory of the page from the load on.
-func (b *bench) edits(size scheduleSize, count int) (l load, milliseconds float64, err error) {
-	path, err := b.input(size.String()+".json", size.design().WriteJSON)
-	if err != nil {
-		return l, 0, err
-	}
+func timeEdits(path string, size scheduleSize, count int) (l load, milliseconds float64, err error) {
 	s, err := stagelight.start()
 	if err != nil {
 		return l, 0, err
@@ -64,30 +62,48 @@ func (b *bench) edits(size scheduleSize, count int) (l load, milliseconds float6
 		if i%2 == 1 {
 			script = fmt.Sprintf(retype, "micro_num", size.micros+size.ranks*((i+1)/2%2))
 		}
+		time.Sleep(150 * time.Millisecond) // as between keys
 		times[i], err = browser.Eval[float64](s.Tab, script)
 	}
 	l.peak, _ = memory()
 	return l, median(times), err
 }
 
-func (b *bench) schedule() error {
+// scheduleRows prints a row for each size, and returns the times of their edits.
+func (b *bench) scheduleRows(sizes ...scheduleSize) ([]float64, error) {
 	b.row("with communication\tblocks\topened and drawn\tedited and drawn\tpage's peak memory\tstats --json\tits peak memory")
-	edited := map[scheduleSize]float64{}
-	small, large, tenth := scheduleSize{schedule.Interleaved, 16, 4, 128}, scheduleSize{schedule.Interleaved, 64, 4, 1280}, scheduleSize{schedule.Interleaved, 64, 4, 128}
-	for _, size := range []scheduleSize{small, {schedule.Interleaved, 64, 4, 1024}, tenth, large, {schedule.DualPipeV, 24, 2, 600}} {
-		blocks := len(schedule.Simulate(*size.design()).Blocks)
-		l, milliseconds, err := b.edits(size, min(max(2_000_000/blocks, 5), 15))
+	edited := make([]float64, len(sizes))
+	for i, size := range sizes {
+		path, err := b.input(size.String()+".json", size.design().WriteJSON)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		path, _ := b.input(size.String()+".json", func(io.Writer) error { return nil })
+		blocks := len(schedule.Simulate(*size.design()).Blocks)
+		var l load
+		if l, edited[i], err = timeEdits(path, size, min(max(2_000_000/blocks, 5), 21)); err != nil {
+			return nil, err
+		}
 		command, peak, err := b.command("dist/stagelight", "stats", "--json", path)
-		if edited[size] = milliseconds; err != nil {
-			return err
+		if err != nil {
+			return nil, err
 		}
-		b.row("%v\t%d\t%.0f ms\t%.0f ms\t%.0f MB\t%.0f ms\t%.0f MB", size, blocks, l.Ready, milliseconds, l.peak, command, peak)
+		b.row("%v\t%d\t%.0f ms\t%.0f ms\t%.0f MB\t%.0f ms\t%.0f MB", size, blocks, l.Ready, edited[i], l.peak, command, peak)
 	}
-	b.row("\nten times the micro-batches, edited and drawn\t%.1fx the time", edited[large]/edited[tenth])
-	b.row("%v against SAPP-PPB's recorded %d ms\t%.0fx", small, sappMilliseconds, sappMilliseconds/edited[small])
-	return nil
+	return edited, nil
+}
+
+func (b *bench) schedules() error {
+	edited, err := b.scheduleRows(scheduleSize{schedule.Interleaved, 16, 4, 128}, scheduleSize{schedule.Interleaved, 64, 4, 1024}, scheduleSize{schedule.DualPipeV, 24, 2, 600})
+	if err == nil {
+		b.row("\nAn edit of the first is %.0f times as fast as SAPP-PPB's recorded %d ms.", sappMilliseconds/edited[0], sappMilliseconds)
+	}
+	return err
+}
+
+func (b *bench) scheduleScale() error {
+	edited, err := b.scheduleRows(scheduleSize{schedule.Interleaved, 32, 4, 288}, scheduleSize{schedule.Interleaved, 32, 4, 2880})
+	if err == nil {
+		b.row("\nTen times the micro-batches take %.1f times as long.", edited[1]/edited[0])
+	}
+	return err
 }

@@ -96,6 +96,7 @@ func (d *Document) Annotate(place panel.Place, event *model.Event) {
 	}
 	add("chunk", int(b.Chunk))
 	add("stage", rank)
+	add("position", place.Item)
 	add("action", b.String())
 	if b.Phase != schedule.NoPhase {
 		add("phase", b.Phase.String())

@@ -142,13 +142,16 @@ func (s *sheet) tuckTransfers() {
 
 // trimmed ends the picture of a long schedule soon after its deadlock, which would otherwise be a speck.
 func (s *sheet) trimmed(end float64) float64 {
-	const short = 60 // blocks on a rank
-	if s.cycle == nil || len(s.Line(0)) <= short {
+	const long = 200 // blocks on a rank
+	if s.cycle == nil || len(s.Blocks) <= long*s.Ranks() {
 		return end
 	}
 	reach := 0.0
-	for _, w := range slices.Concat(s.cycle, s.victims) {
-		reach = max(reach, s.rights[w.Blocked], s.rights[w.Awaited])
+	for rank, cursor := range s.Cursors {
+		reach = max(reach, s.rights[min(cursor, s.First[rank+1]-1)])
 	}
-	return min(end, max(1.25*reach, s.rights[short]))
+	for _, w := range slices.Concat(s.cycle, s.victims) {
+		reach = max(reach, s.rights[w.Awaited])
+	}
+	return min(end, 1.25*reach)
 }

@@ -56,10 +56,9 @@ func (d *Document) publish(sink model.Sink) {
 	}
 	w := d.drawing()
 	h := timeline.Header{Unit: "time, simulated", Tracks: rankNoun(&d.design) + "s", Classes: d.classes()}
-	whole := 0.0
 	for i, s := range d.sheets() {
 		s.firstKey = i * keysPerSheet
-		h.End, whole = max(h.End, s.layOut(w)), max(whole, s.rights[len(s.rights)-1])
+		h.End = max(h.End, s.layOut(w))
 	}
 	h.Tick = math.Pow10(int(math.Floor(math.Log10(max(h.End, 1/schedule.MaxValue)/float64(len(d.own.Line(0))))) - 2))
 	h.Resolution = min(h.Tick, 0.001) // rounded times seal faster; the details and the exports have the exact ones
@@ -76,7 +75,7 @@ func (d *Document) publish(sink model.Sink) {
 		if d.own.hasLanes() {
 			h.Caption += "; later chunks are paler"
 		}
-	} else if whole > h.End {
+	} else if slices.Max(d.own.rights) > h.End {
 		h.Caption = "later blocks are left out"
 	}
 	p := painter{Builder: timeline.NewBuilder(sink, h), drawing: w, end: h.End}
