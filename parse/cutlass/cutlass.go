@@ -1,2 +1,79 @@
 // Package cutlass reads the dataflow of a GPU kernel from C++ source or from JSON.
+//
+// C++ is read in three steps. Package cxx gives the structure of each file. A walker
+// then runs the functions on values that say only which buffers, pipelines and barriers an
+// expression can stand for, entering every lambda and function that the input defines;
+// it leaves a graph of events in the order in which they can run. A builder makes an op of
+// each place with events, and finds the edges by searching back through that graph.
+// No name of a variable or a function means anything, but those of the libraries.
 package cutlass
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"stagelight/model"
+	"stagelight/model/cutlass"
+	"stagelight/parse/cutlass/cxx"
+)
+
+// ReadSource reads the C++ files of one kernel. It fails if they hold no pipeline.
+func ReadSource(sources []cutlass.Source, report *model.Report) (*cutlass.Kernel, error) {
+	files := make([]*cxx.File, len(sources))
+	for i, source := range sources {
+		files[i] = parseFile(source.Text)
+	}
+	p := newProgram(sources, files)
+	buffers := newBufferTable(p)
+	w := newWalker(p, buffers)
+	k := build(p, buffers, w.walkAll())
+	first := reportProblems(sources, files, report)
+	at := slices.IndexFunc(k.Ops, func(op cutlass.Op) bool { return op.Kind.Role() != "" || op.Kind == cutlass.Load })
+	if at < 0 {
+		return nil, noPipeline(sources, first)
+	}
+	if k.Name = k.Ops[at].File; w.exhausted {
+		report.Flaw(k.Name, 0, "Calls are too many or nested more than %d deep, and some were not followed. Edges may be missing.", maxCallDepth)
+	}
+	return k, nil
+}
+
+// parseFile reads a file, or statements that were cut out of a function.
+func parseFile(text string) *cxx.File {
+	file := cxx.Parse(text)
+	if file.Funcs == nil {
+		if excerpt := cxx.ParseBody("(excerpt)", text); slices.ContainsFunc(excerpt.Funcs[0].Mentions, isRingCall) {
+			return excerpt
+		}
+	}
+	return file
+}
+
+// reportProblems returns the first of them, or "".
+func reportProblems(sources []cutlass.Source, files []*cxx.File, report *model.Report) (first string) {
+	for i, file := range files {
+		for _, problem := range file.Problems {
+			if report.Warn(sources[i].Name, int64(problem.Line), "%s", problem.Text); first == "" {
+				first = fmt.Sprintf("%s:%d: %s", sources[i].Name, problem.Line, problem.Text)
+				report.Notice("%s. What could be read is shown.", first)
+			}
+		}
+	}
+	return first
+}
+
+func noPipeline(sources []cutlass.Source, problem string) error {
+	subject, calls := sources[0].Name, make([]string, len(ringCalls))
+	if len(sources) > 1 {
+		subject += fmt.Sprintf(" and %d more", len(sources)-1)
+	}
+	for i, kind := range ringCalls {
+		calls[i] = string(kind)
+	}
+	if problem != "" {
+		problem = " (" + problem + ".)"
+	}
+	return fmt.Errorf("%s: found C++ with no pipeline. Looked for calls of %s on any object, and for TMA loads: copy(tma.with(barrier), from, to). "+
+		"In CUTLASS these are in the collective, such as gemm/collective/sm90_mma_tma_gmma_ss_warpspecialized.hpp.%s", subject, strings.Join(calls, ", "), problem)
+}
