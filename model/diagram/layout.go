@@ -19,7 +19,7 @@ const (
 
 	// The most characters that a box makes room for.
 	LabelCells  = 36
-	DetailCells = 22
+	DetailCells = 30
 	lineCells   = 34
 
 	stackGap, sequenceGap, acrossGap, rootGap = 3, 14, 8, 16

@@ -267,6 +267,18 @@ func (r *router) placePorts() {
 			p.y = r.Boxes[s.node].Y0 + height/2 + pitch*(float64(i)-float64(len(ports)-1)/2)
 		}
 	}
+	// An edge that is nearly level becomes so, if one of its ports has a side to itself.
+	for _, k := range r.links {
+		if t := k.from.trunk; t.corridor != nil || len(t.ports) != 2 || k.from.right == k.to.right {
+			continue
+		}
+		for _, pair := range [...][2]*port{{k.from, k.to}, {k.to, k.from}} {
+			p, y := pair[0], pair[1].y
+			if top := r.Boxes[p.node].Y0; len(sides[side{p.node, p.right}]) == 1 && y >= top+5 && y <= top+r.d.Nodes[p.node].HeadHeight()-5 {
+				p.y = y
+			}
+		}
+	}
 }
 
 // assignTracks puts each trunk, the shortest first, on the first track where it fits.

@@ -43,7 +43,8 @@ const (
 	classComputing
 	classHeld
 	classEmpty
-	classStall
+	classSlotStall
+	classDataStall
 )
 
 var classes = []timeline.Class{
@@ -51,9 +52,10 @@ var classes = []timeline.Class{
 	classLoading:   {Name: "loading", Hue: float64(diagram.Blue)},
 	classFull:      {Name: "full", Hue: float64(diagram.Green)},
 	classComputing: {Name: "computing", Hue: float64(diagram.Amber)},
-	classHeld:      {Name: "held", Look: timeline.Waiting},
+	classHeld:      {Name: "held", Hue: float64(diagram.Teal)},
 	classEmpty:     {Name: "empty", Look: timeline.Ghost},
-	classStall:     {Name: "stall", Hue: float64(diagram.Red)},
+	classSlotStall: {Name: "no slot", Look: timeline.Waiting},
+	classDataStall: {Name: "no data", Look: timeline.Alarming},
 }
 
 var phaseLooks = [phases]struct {
@@ -61,9 +63,9 @@ var phaseLooks = [phases]struct {
 	class int
 	op    cutlass.OpKind // the op that it stands for
 }{
-	awaitingSlot: {"stall: no empty slot for tile", classStall, cutlass.Acquire},
+	awaitingSlot: {"stall: no empty slot for tile", classSlotStall, cutlass.Acquire},
 	issuing:      {"issue of tile", classIssue, cutlass.Load},
-	awaitingData: {"stall: no data for tile", classStall, cutlass.Wait},
+	awaitingData: {"stall: no data for tile", classDataStall, cutlass.Wait},
 	working:      {"compute of tile", classComputing, cutlass.MMA},
 	empty:        {"empty before tile", classEmpty, ""},
 	loading:      {"loading tile", classLoading, cutlass.Load},
@@ -123,7 +125,7 @@ func (d *Document) publishTimeline(sink model.Sink) {
 	last := d.tiles[len(d.tiles)-1]
 	b := timeline.NewBuilder(sink, timeline.Header{
 		Unit: "cycles, modelled", Tick: min(1, p.Compute/10), End: max(last.Release, last.Acquire+p.Issue), Tracks: "rows", Classes: classes,
-		Caption: "A model: " + cycles(period) + " per tile, set by " + limits[limit].name,
+		Caption: "Model: " + panel.Number(period) + " per tile, set by " + limits[limit].name,
 	})
 	for _, look := range phaseLooks {
 		b.Define(timeline.Style{Name: look.name, Class: look.class, Numbered: true, Node: d.standsFor(look.op)})

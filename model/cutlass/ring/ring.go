@@ -12,7 +12,7 @@ import (
 // The limits of [Params].
 const (
 	MaxStages = 256
-	MaxTiles  = 100_000
+	MaxTiles  = 20_000
 	MaxTime   = 1e9
 	MinTime   = 0.001 // of computing a tile
 )
