@@ -227,7 +227,7 @@ func (d *Design) costsAt(h Home) Costs {
 		case v.Shape == Number && p.IsFactor() || p == BackwardRatio:
 			return v.at(h) * forward, true
 		default:
-			return v.at(h), v.Shape != Unset && (p != BackwardTime || v.IsList() || v.Float() != 0)
+			return v.at(h), v.Shape != Unset && (p != BackwardTime || !v.IsZero())
 		}
 	}
 	var c Costs

@@ -42,7 +42,7 @@ func (d *Design) Recut(m Method) Design {
 			other.Values[p] = Scalar(v.Float() * float64(len(from)) / float64(len(to)))
 		}
 	}
-	if v := d.Values[ParameterMemory]; v.IsList() || v.Float() != 0 {
+	if !d.Values[ParameterMemory].IsZero() {
 		once := *d
 		if d.Method == DualPipe {
 			once.Method = GPipe

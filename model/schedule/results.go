@@ -86,6 +86,14 @@ func Useful(usage []Usage) (work float64) {
 	return work
 }
 
+// Bubble returns the whole bubble of a run that has not failed.
+func (r *Run) Bubble(usage []Usage) float64 {
+	if work := Useful(usage); work > 0 {
+		return (float64(r.Ranks())*r.End - work) / work
+	}
+	return 0
+}
+
 // Bubbles splits the bubble of a run that has not failed.
 func (r *Run) Bubbles(usage []Usage) Bubbles {
 	d, ranks, work, recompute := &r.Design, float64(r.Ranks()), Useful(usage), 0.0
@@ -95,7 +103,7 @@ func (r *Run) Bubbles(usage []Usage) Bubbles {
 	for _, u := range usage {
 		recompute += u.Recompute
 	}
-	b := Bubbles{Real: (ranks*r.End - work) / work}
+	b := Bubbles{Real: r.Bubble(usage)}
 	comm := 0.0
 	if r.Estimated() {
 		b.Ideal, b.Imbalance = (ranks-1)/float64(d.Chunks*d.Micros), 1e-10
@@ -106,7 +114,7 @@ func (r *Run) Bubbles(usage []Usage) Bubbles {
 	if b.Imbalance += b.Real - b.Ideal; d.Transfers != Free {
 		b.Comm, b.Imbalance = &comm, b.Imbalance-comm
 	}
-	if recompute > 1e-5*float64(d.Micros) || recompute > 1e-5*work {
+	if recompute > 1e-5*min(float64(d.Micros), work) {
 		b.Recompute, b.Imbalance = new(recompute/work), b.Imbalance-recompute/work
 	}
 	return b
@@ -137,10 +145,7 @@ func (r *Run) idealBubble() float64 {
 		even[i].Time, even[i].Overlap, even[i].Recompute = mean.Time, mean.Overlap, 0
 	}
 	ideal := r.rerun(even)
-	if work := Useful(ideal.Usage()); work > 0 {
-		return (float64(r.Ranks())*ideal.End - work) / work
-	}
-	return 0
+	return ideal.Bubble(ideal.Usage())
 }
 
 // sappTransfers is SAPP-PPB's estimate of how many transfer times the ranks lose.

@@ -53,6 +53,9 @@ func (v Value) Float() float64 {
 // IsList reports whether the value is a row or a grid.
 func (v Value) IsList() bool { return v.Shape == Row || v.Shape == Grid }
 
+// IsZero reports whether the value is not given, or is the number 0.
+func (v Value) IsZero() bool { return v.Shape == Unset || v.Shape == Number && v.Float() == 0 }
+
 // Fits reports whether the value can be used with these sizes.
 func (v Value) Fits(ranks, chunks int) bool {
 	return !v.IsList() || (v.Shape == Row || len(v.Rows) == chunks) && !slices.ContainsFunc(v.Rows, func(row []float64) bool { return len(row) != ranks })

@@ -1,5 +1,3 @@
-// Package schedule reads pipeline schedules: SAPP-PPB's JSON, of which design files
-// are an extension, and the CSV of torch.distributed.pipelining.
 package schedule
 
 import (
@@ -139,8 +137,8 @@ func tally(line []byte) (good, likely, all int) {
 	return good, likely, all
 }
 
-// SniffCSV reports whether one of the first lines of a file is mostly actions.
-func SniffCSV(head []byte) bool {
+// sniffCSV reports whether one of the first lines of a file is mostly actions.
+func sniffCSV(head []byte) bool {
 	const mostLines, mostBytes = 8, 64 << 10
 	seen := 0
 	for line := range bytes.SplitSeq(head[:min(len(head), mostBytes)], []byte("\n")) {
@@ -249,18 +247,24 @@ func (o *orderReader) finish() (schedule.Design, error) {
 	return d, nil
 }
 
-// ReadCSV reads a PyTorch schedule of either dialect. A cell that cannot be read is an
+// isRemark knows comments, and headings above the first row. Were a rank taken for one, its stages would be missed.
+func isRemark(line []byte, atTop bool) bool {
+	if bytes.HasPrefix(line, []byte("#")) || bytes.HasPrefix(line, []byte("```")) {
+		return true
+	}
+	if !atTop {
+		return false
+	}
+	good, likely, all := tally(line)
+	return good == 0 && (all == 1 || 2*likely <= all)
+}
+
+// readCSV reads a PyTorch schedule of either dialect. A cell that cannot be read is an
 // error; an order that breaks PyTorch's rules is a design with faults.
-func ReadCSV(name string, text []byte, report *model.Report) (schedule.Design, error) {
+func readCSV(name string, text []byte) (schedule.Design, error) {
 	o, number := orderReader{file: name, inSheet: true}, int64(0)
 	for line := range bytes.SplitSeq(text, []byte("\n")) {
-		if number++; len(o.first) == 0 {
-			if good, likely, all := tally(line); good == 0 && all > 0 && (all == 1 || 2*likely <= all) {
-				report.Warn(name, number, "skipped as a heading: %s", model.Excerpt(bytes.TrimSpace(line)))
-				continue
-			}
-		}
-		if !o.addRow(line, number) {
+		if number++; !isRemark(line, len(o.first) == 0) && !o.addRow(line, number) {
 			break
 		}
 	}

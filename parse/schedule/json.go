@@ -21,11 +21,14 @@ func newDecoder(text []byte) *jsontext.Decoder {
 	return jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
-// SniffJSON reports whether a file is an object with one of the two required keys, or a broken one that names both.
-func SniffJSON(head []byte) bool {
+// sniffJSON reports whether a file is an object with one of the two required keys, or a broken one that names both.
+func sniffJSON(head []byte) bool {
 	head = bytes.TrimSpace(head[:min(len(head), 256<<10)])
+	namesBoth := func() bool {
+		return bytes.Contains(head, []byte("block_time")) && bytes.Contains(head, []byte("micro_num"))
+	}
 	if !bytes.HasPrefix(head, []byte("{")) {
-		return false
+		return (bytes.HasPrefix(head, []byte("//")) || bytes.HasPrefix(head, []byte("```json"))) && bytes.Contains(head, []byte(`"block_time":`)) && namesBoth()
 	}
 	d := newDecoder(head)
 	_, err := d.ReadToken()
@@ -38,7 +41,7 @@ func SniffJSON(head []byte) bool {
 			err = d.SkipValue()
 		}
 	}
-	return err != nil && !errors.Is(err, io.ErrUnexpectedEOF) && bytes.Contains(head, []byte("block_time")) && bytes.Contains(head, []byte("micro_num"))
+	return err != nil && !errors.Is(err, io.ErrUnexpectedEOF) && namesBoth()
 }
 
 // An entry is the value of a key, and where that stands.
@@ -54,8 +57,8 @@ type designReader struct {
 	strays  []string // what was said of unknown keys
 }
 
-// ReadJSON reads an input of SAPP-PPB, or a design file.
-func ReadJSON(name string, text []byte, report *model.Report) (schedule.Design, error) {
+// readJSON reads an input of SAPP-PPB, or a design file.
+func readJSON(name string, text []byte, report *model.Report) (schedule.Design, error) {
 	r := designReader{file: name, report: report, entries: map[string]entry{}}
 	if err := r.split(text); err != nil {
 		return schedule.Design{}, err

@@ -18,18 +18,15 @@ import (
 var _ = flag.Set("rapid.seed", "1")
 
 func read(text string) (schedule.Design, *model.Report, error) {
-	reader, report := ReadCSV, &model.Report{}
-	if SniffJSON([]byte(text)) {
-		reader = ReadJSON
-	}
-	d, err := reader("f", []byte(text), report)
+	report := &model.Report{}
+	d, err := Read("f", strings.NewReader(text), report)
 	return d, report, err
 }
 
 func mustRead(t rapid.TB, text string) schedule.Design {
 	t.Helper()
 	d, _, err := read(text)
-	if err != nil || !SniffJSON([]byte(text)) && !SniffCSV([]byte(text)) {
+	if err != nil || !Sniff([]byte(text)) {
 		t.Fatalf("%.200q is not recognised and read: %v", text, err)
 	}
 	return d
@@ -45,6 +42,7 @@ func TestSavedCSVsReadAlike(t *testing.T) {
 		strings.ReplaceAll(clean, ",", "\t"),
 		strings.ReplaceAll(clean, ",", " ,, "),
 		strings.ToLower(clean),
+		"# by hand\n" + clean + "# the end",
 		"sep=;\n\"0F0\";\"0F1\";\"0B0\";\"0I1\";\"0W1\"\n\"1F0\";\"( 1F1; 1B0 )OVERLAP_F_B\";\"1I1\";\"1W1\";\"\"",
 		"1F1B schedule,,\n\n,,\n" + strings.ReplaceAll(clean, "\n", "\n\n"),
 		",0,1,2,3,4\nRank 0," + strings.Replace(clean, "\n", "\n1,", 1),
@@ -140,7 +138,7 @@ func TestUnknownKeysGetTheirWorkingSpelling(t *testing.T) {
 
 func TestOtherFilesAreNotClaimed(t *testing.T) {
 	for _, text := range []string{"", "a,b\n1,2\n", "main;0F0 12\n", `{"traceEvents": [{"args": {"block_time": 1, "micro_num": 2}}`, `{"a": {"block_time": 1}}`} {
-		if SniffCSV([]byte(text)) || SniffJSON([]byte(text)) {
+		if Sniff([]byte(text)) {
 			t.Errorf("%q is claimed", text)
 		}
 	}

@@ -82,7 +82,7 @@ func (d *Document) compare(name, text string, sink model.Sink) (model.Answer, er
 		}
 	}
 	add("End time", amount, func(s *sheet) float64 { return s.End })
-	add("Bubble", fraction, func(s *sheet) float64 { return s.bubbles().Real })
+	add("Bubble", fraction, func(s *sheet) float64 { return s.Bubble(s.usage) })
 	add("Useful work", amount, func(s *sheet) float64 { return schedule.Useful(s.usage) })
 	add("Peak memory", amount, func(s *sheet) float64 { _, level := s.peak(); return level })
 	facts := panel.Facts("", "A", a.Design.Title()+", "+a.sizes(), "B", b.Design.Title()+", "+b.sizes())

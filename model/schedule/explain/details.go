@@ -98,7 +98,7 @@ func (s *sheet) explainBlock(id schedule.ID) explanation {
 		facts.Add("Takes", amount(s.Duration(first)))
 	}
 	if s.Failure == "" && s.Ends[id] > s.Starts[id] {
-		facts.Add("Critical path", map[bool]string{true: "on it", false: "not on it"}[s.isCritical(first, end)])
+		facts.Add("Critical path", map[bool]string{true: "on it", false: "not on the one shown"}[s.isCritical(first, end)])
 	}
 	e.add(facts)
 	switch {

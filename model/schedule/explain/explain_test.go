@@ -82,7 +82,9 @@ func (u *user) latest(kind model.Kind) []byte {
 	return nil
 }
 
-func (u *user) picture() *timeline.Timeline { return timeline.Decode(u.latest(timeline.Records), &u.sink) }
+func (u *user) picture() *timeline.Timeline {
+	return timeline.Decode(u.latest(timeline.Records), &u.sink)
+}
 
 func text(p panel.Panel) string {
 	parts := []string{p.Title}
@@ -156,8 +158,10 @@ func TestBadEditsChangeNothing(t *testing.T) {
 
 func TestBlocksGapsAndMemoryAreExplained(t *testing.T) {
 	u := open(t, oneFOneB())
-	details := func(place panel.Place) panel.Panel { return u.ask(model.Query{Name: "details", Place: &place}).Panels[0] }
-	wantText(t, details(panel.Place{Row: 0, Item: 4}), "B0 on stage 0", "Runs 10 to 12", "not on it", "idle for 6", "its data B0 on stage 1 10", "F0 on stage 3 3 0")
+	details := func(place panel.Place) panel.Panel {
+		return u.ask(model.Query{Name: "details", Place: &place}).Panels[0]
+	}
+	wantText(t, details(panel.Place{Row: 0, Item: 4}), "B0 on stage 0", "Runs 10 to 12", "not on the one", "idle for 6", "its data B0 on stage 1 10", "F0 on stage 3 3 0")
 	if lit := timeline.DecodeHighlight(u.latest(timeline.HighlightRecords)); len(lit.Flows) != 7 {
 		t.Errorf("the path has %d arrows", len(lit.Flows))
 	}

@@ -119,7 +119,7 @@ func (f *draft) fields() []panel.Field {
 			time := f.Values[c.Parameter].Float()
 			fields, field = append(fields, reading), panel.Slide(c.Key(), c.label, time, panel.Slider{Max: max(scale, time), Step: scale / 100})
 		}
-		if field.Group = group; f.Uses(c.Parameter) {
+		if field.Group = group; f.Uses(c.Parameter) || c.Parameter != schedule.CommTime && field.Value != "" {
 			fields = append(fields, field)
 		}
 	}

@@ -32,7 +32,7 @@ func (d *Document) summaryPanel() panel.Panel {
 		return panel.Panel{Title: "Summary", Blocks: []panel.Block{facts, s.costs()}}
 	}
 	peak := facts.Add("Peak memory", s.peakText())
-	if v := d.design.Values[schedule.ParameterMemory]; d.design.Method.InSAPP() && d.design.Chunks > 1 && (v.IsList() || v.Float() > 0) {
+	if d.design.Method.InSAPP() && d.design.Chunks > 1 && !d.design.Values[schedule.ParameterMemory].IsZero() {
 		peak.Note = "as in SAPP-PPB, only the parameters of chunk 0 count"
 	}
 	return panel.Panel{Title: "Summary", Blocks: []panel.Block{facts, s.bubbleTable(), s.costs()}}

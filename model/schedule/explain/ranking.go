@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"stagelight/model"
 	"stagelight/model/panel"
@@ -31,7 +32,7 @@ func (d *Document) methods() (methods []schedule.Method) {
 func (d *Document) try(m schedule.Method) candidate {
 	c, s := candidate{design: d.design.Recut(m)}, d.own
 	if err := c.design.Check(); err != nil {
-		c.obstacle = err.Error()
+		c.obstacle = strings.TrimPrefix(err.Error(), "method ")
 		return c
 	}
 	if m != d.design.Method {
@@ -40,8 +41,7 @@ func (d *Document) try(m schedule.Method) candidate {
 	switch s.Failure {
 	case "":
 		_, c.peak = s.peak()
-		work := schedule.Useful(s.usage)
-		c.end, c.bubble, c.over = s.End, (float64(s.Ranks())*s.End-work)/work, s.overCap(c.peak)
+		c.end, c.bubble, c.over = s.End, s.Bubble(s.usage), s.overCap(c.peak)
 	case schedule.Invalid:
 		c.obstacle = "it is not valid"
 	case schedule.ComputeDeadlock:
@@ -102,6 +102,9 @@ func (d *Document) rankingPanel() panel.Panel {
 	text := "The same model, devices and micro-batches under each schedule: twice the chunks means blocks of half the time. Click one to switch to it."
 	if d.design.Transfers == schedule.Blocking {
 		text += " Sends and receives stand where SAPP-PPB puts them in 1F1B and interleaved orders, and where PyTorch would in the others."
+	}
+	if !d.design.Values[schedule.ParameterMemory].IsZero() {
+		text += " Each device keeps its parameter memory, and under DualPipe adds that of the opposite one."
 	}
 	p := panel.Panel{Title: "Ranking", Blocks: []panel.Block{panel.Text("", text)}}
 	if fits.Rows == nil && over.Rows != nil {
