@@ -21,6 +21,8 @@ func WriteFolded(w io.Writer, document model.Document, t *timeline.Timeline, fro
 		return errors.New("folded stacks come from a timeline, and this document has none")
 	} else if !ok {
 		source = Of(t)
+	} else if t == nil && !(math.IsInf(from, 0) && math.IsInf(to, 0)) {
+		return errors.New("this document has no times, so it has no range")
 	}
 	return source.Stacks(from, to, false).WriteFolded(w)
 }
@@ -48,7 +50,7 @@ func (t *Tree) WriteFolded(w io.Writer) error {
 		todo = append(todo[:len(todo)-1], children.of(frame)...)
 		path = append(path[:pathEnd[merged.Frames[frame].Parent]], name(frame)...)
 		if self := merged.Frames[frame].Self; self > 0 {
-			if _, err := out.Write(append(appendWeight(append(path, ' '), self), '\n')); err != nil {
+			if _, err := out.Write(append(strconv.AppendFloat(append(path, ' '), Round(self), 'f', -1, 64), '\n')); err != nil {
 				return err
 			}
 		}
@@ -58,15 +60,15 @@ func (t *Tree) WriteFolded(w io.Writer) error {
 	return out.Flush()
 }
 
-// appendWeight leaves out the last digits of a fraction, which are noise from adding.
-func appendWeight(dst []byte, weight float64) []byte {
+// Round leaves out the last digits of a fraction, which are noise from adding.
+func Round(weight float64) float64 {
 	if scale := 1e6; weight != math.Floor(weight) {
 		for weight*scale < 1e3 && scale < 1e30 {
 			scale *= 1e3
 		}
 		weight = math.Round(weight*scale) / scale
 	}
-	return strconv.AppendFloat(dst, weight, 'f', -1, 64)
+	return weight
 }
 
 // A family lists the children of every frame.

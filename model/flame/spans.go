@@ -7,9 +7,15 @@ import (
 	"stagelight/model/timeline"
 )
 
+// Stacks takes weights as a [Tree] does.
+type Stacks interface {
+	Child(parent, name, node int32) int32
+	Add(frame int32, weight float64)
+}
+
 // A Nester turns tracks of nested spans into stacks.
 type Nester struct {
-	tree     *Tree
+	tree     Stacks
 	from, to float64
 	scaled   bool
 	root     int32
@@ -29,7 +35,7 @@ type stay struct {
 }
 
 // NewNester returns a Nester that adds to a tree what lies between two times.
-func NewNester(tree *Tree, from, to float64, scaled bool) *Nester {
+func NewNester(tree Stacks, from, to float64, scaled bool) *Nester {
 	return &Nester{tree: tree, from: from, to: to, scaled: scaled}
 }
 
@@ -80,8 +86,8 @@ func (n *Nester) count(start, end float64, frame int32) {
 	}
 }
 
-// Close completes the tree, and returns it.
-func (n *Nester) Close() *Tree {
+// Close completes the tree.
+func (n *Nester) Close() {
 	n.Track(Root)
 	starts, ends := make([]float64, len(n.stays)), make([]float64, len(n.stays))
 	for i, s := range n.stays {
@@ -109,7 +115,6 @@ func (n *Nester) Close() *Tree {
 	for _, s := range n.stays {
 		n.tree.Add(s.frame, atEnd[sort.SearchFloat64s(ends, s.end)]-atStart[sort.SearchFloat64s(starts, s.start)])
 	}
-	return n.tree
 }
 
 // Of returns the stacks of any timeline: group, track and spans.
@@ -140,5 +145,6 @@ func (t timelineSource) Stacks(from, to float64, scaled bool) *Tree {
 			}
 		}
 	}
-	return n.Close()
+	n.Close()
+	return tree
 }

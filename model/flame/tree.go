@@ -65,6 +65,27 @@ func (t *Tree) Totals() []float64 {
 	return totals
 }
 
+// TotalsByName returns the weight of the stacks in which each name occurs, once or more.
+func (t *Tree) TotalsByName() []float64 {
+	byName, open, totals := make([]float64, len(t.Names)), make([]int, len(t.Names)), t.Totals()
+	children := t.sortChildren(func(_, _ int32) int { return 0 })
+	for todo := []int32{Root}; len(todo) > 0; {
+		last := len(todo) - 1
+		frame := todo[last]
+		if frame < 0 { // all under it is done
+			open[t.Frames[^frame].Name]--
+			todo = todo[:last]
+			continue
+		}
+		name := t.Frames[frame].Name
+		if open[name]++; open[name] == 1 {
+			byName[name] += totals[frame]
+		}
+		todo = append(append(todo[:last], ^frame), children.of(frame)...)
+	}
+	return byName
+}
+
 // A Source is a document that supplies its own stacks.
 type Source interface {
 	// Stacks returns those between two times, which count from the timeline's epoch and may be infinite.

@@ -63,6 +63,9 @@ func (f *Finder) Answer(corpus Corpus, q model.Query, progress model.Progress) (
 	return answer, nil
 }
 
+// Hits returns what the latest search found.
+func (f *Finder) Hits() []int32 { return f.hits }
+
 // marks returns the times of the hits, but only one in each of the overview's columns.
 func marks(corpus Corpus, hits []int32) []float64 {
 	const columns = 2048

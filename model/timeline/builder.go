@@ -1,6 +1,8 @@
 package timeline
 
 import (
+	"slices"
+
 	"stagelight/model"
 	"stagelight/model/wire"
 )
@@ -23,7 +25,7 @@ type Builder struct {
 	track       *Track
 	lanes       [][]Span // those past used are empty, and kept for their space
 	used        int
-	free        vacancies
+	free        Vacancies
 	open        []container
 	over, marks []Span
 	steps       []Span
@@ -124,7 +126,7 @@ func (b *Builder) Step(time, value float64) {
 }
 
 // Reserve returns the first lane of the current track that is free from start, and takes it until end.
-func (b *Builder) Reserve(start, end float64) int { return b.free.take(0, start, end) }
+func (b *Builder) Reserve(start, end float64) int { return b.free.Take(0, start, end) }
 
 // Nest is as [Builder.Reserve], but returns a lane below every span that contains
 // this one. Spans must come by start and, among equals, the longest first.
@@ -136,7 +138,7 @@ func (b *Builder) Nest(start, end float64) int {
 	if n > 0 {
 		first = b.open[n-1].lane + 1
 	}
-	lane := b.free.take(first, start, end)
+	lane := b.free.Take(first, start, end)
 	b.open, b.track.Nested = append(b.open[:n], container{end, lane}), true
 	return lane
 }
@@ -163,6 +165,9 @@ func (b *Builder) AddNumbered(lane int, start, end float64, style, item, number 
 		if value = 1; lane == 0 || !b.track.Nested {
 			b.busy.add(start, end)
 		}
+	}
+	if len(*spans) == cap(*spans) { // Go's smaller steps would copy each span five times
+		*spans = slices.Grow(*spans, len(*spans))
 	}
 	if *spans = append(*spans, Span{start, end, value, item, style, 1, number}); b.unseen[style] {
 		b.index.firsts, b.unseen[style] = append(b.index.firsts, b.index.Place(b.track, &(*spans)[len(*spans)-1])), false

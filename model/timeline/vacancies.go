@@ -2,14 +2,14 @@ package timeline
 
 import "math"
 
-// vacancies finds free lanes in logarithmic time. It is a tournament tree: the
+// Vacancies finds free lanes in logarithmic time. It is a tournament tree: the
 // second half says when each lane is free, and entry i is the least of 2i and 2i+1.
-type vacancies struct{ tree []float64 }
+type Vacancies struct{ tree []float64 }
 
-func (v *vacancies) reset() { v.tree = v.tree[:0] }
+func (v *Vacancies) reset() { v.tree = v.tree[:0] }
 
-// take returns the first lane, from first on, that is free at start, and occupies it until end.
-func (v *vacancies) take(first int, start, end float64) int {
+// Take returns the first lane, from first on, that is free at start, and occupies it until end.
+func (v *Vacancies) Take(first int, start, end float64) int {
 	for {
 		lanes := len(v.tree) / 2
 		i := v.find(lanes+first, start)
@@ -29,7 +29,7 @@ func (v *vacancies) take(first int, start, end float64) int {
 }
 
 // find returns the first leaf from i on that is free at a time, or 0.
-func (v *vacancies) find(i int, time float64) int {
+func (v *Vacancies) find(i int, time float64) int {
 	if i >= len(v.tree) {
 		return 0
 	}
@@ -50,7 +50,7 @@ func (v *vacancies) find(i int, time float64) int {
 	return i
 }
 
-func (v *vacancies) grow() {
+func (v *Vacancies) grow() {
 	before := len(v.tree) / 2
 	lanes := max(2*before, 1)
 	for len(v.tree) < 2*lanes {

@@ -127,3 +127,11 @@ func (h *Header) AppendTime(dst []byte, time float64) []byte {
 	}
 	return dst
 }
+
+// Moment writes a time for users, as the ruler shows it.
+func (h *Header) Moment(time float64) string {
+	if h.Epoch != 0 && (h.Tick == 0 || h.Tick >= 1) && time == math.Floor(time) {
+		return panel.Int(h.Epoch+int64(time)) + " " + h.Unit
+	}
+	return panel.Number(time) + " " + h.Unit
+}

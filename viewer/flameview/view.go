@@ -97,6 +97,13 @@ func (v *View) Pick(f *viewer.Frame, x, y float64) (panel.Place, bool) {
 	return v.located.place, true
 }
 
+// Focus implements [viewer.Focuser].
+func (v *View) Focus(f *viewer.Frame, x, y float64) (viewer.Span, bool) {
+	place, found := v.Pick(f, x, y)
+	w, _ := v.Locate(place)
+	return viewer.Span{Start: w.Start, End: w.End}, found
+}
+
 func (v *View) weight(weight float64) string {
 	return panel.Number(weight) + " " + v.g.Unit + " (" + panel.Percent(weight, v.g.Boxes[flame.Root].Total) + ")"
 }

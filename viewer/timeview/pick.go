@@ -2,7 +2,6 @@ package timeview
 
 import (
 	"math"
-	"strings"
 
 	"stagelight/model/panel"
 	"stagelight/model/timeline"
@@ -61,21 +60,12 @@ func (v *View) Pick(f *viewer.Frame, x, y float64) (panel.Place, bool) {
 
 func (v *View) length(time float64) string { return panel.Number(time) + " " + v.t.Unit }
 
-// moment writes a time as the ruler shows it.
-func (v *View) moment(time float64) string {
-	if v.t.Epoch <= 0 || time < 0 {
-		return v.length(float64(v.t.Epoch) + time)
-	}
-	whole := int64(time + 0.0005)
-	return panel.Int(v.t.Epoch+whole) + strings.TrimLeft(v.length(time-float64(whole)), "-0")
-}
-
 // Tooltip implements [viewer.View].
 func (v *View) Tooltip(f *viewer.Frame, _ panel.Place, x, y float64) panel.Panel {
 	hit, _ := v.SpanAt(f, x, y)
-	facts := panel.Facts("", "Track", hit.Track.Name, "Start", v.moment(hit.Start), "Length", v.length(hit.End-hit.Start))
+	facts := panel.Facts("", "Track", hit.Track.Name, "Start", v.t.Moment(hit.Start), "Length", v.length(hit.End-hit.Start))
 	if c := hit.Track.Counter; c != nil {
-		facts = panel.Facts("", "Value", amount(hit.Value, c), "From", v.moment(hit.Start), "Peak", amount(c.Peak, c))
+		facts = panel.Facts("", "Value", amount(hit.Value, c), "From", v.t.Moment(hit.Start), "Peak", amount(c.Peak, c))
 		return panel.Panel{Title: hit.Track.Name, Blocks: []panel.Block{facts}}
 	}
 	if hit.Item == timeline.Gap {

@@ -1,0 +1,46 @@
+package chrometrace
+
+import (
+	"math"
+	"strconv"
+)
+
+// A micros is a number of microseconds, exact to a femtosecond. A float64 would
+// lose the nanoseconds of a clock that counts from 1970.
+type micros struct{ whole, billionths int64 }
+
+func parseMicros(text []byte) (m micros, ok bool) {
+	const mostDigits = 19
+	var whole uint64
+	at := 0
+	negative := len(text) > 0 && text[0] == '-'
+	if negative {
+		at++
+	}
+	first := at
+	for ; at < len(text) && text[at]-'0' <= 9; at++ {
+		whole = whole*10 + uint64(text[at]-'0')
+	}
+	plain := at > first && at-first <= mostDigits && whole < 1<<62
+	if at < len(text) && text[at] == '.' {
+		at++
+		for step := int64(1e8); at < len(text) && text[at]-'0' <= 9; at, step = at+1, step/10 {
+			m.billionths += step * int64(text[at]-'0')
+		}
+	}
+	if !plain || at < len(text) {
+		value, err := strconv.ParseFloat(string(text), 64)
+		whole, fraction := math.Modf(value)
+		return micros{int64(whole), int64(math.Round(fraction * 1e9))}, err == nil && math.Abs(value) < 1<<62
+	}
+	if m.whole = int64(whole); negative {
+		m = micros{-m.whole, -m.billionths}
+	}
+	return m, true
+}
+
+// nanoseconds rounds the time since a whole microsecond.
+func (m micros) nanoseconds(since int64) int64 {
+	const bias = 4e9 // so that negative fractions round as the others do
+	return (m.whole-since)*1000 + (m.billionths+bias+5e5)/1e6 - bias/1e6
+}

@@ -1,0 +1,198 @@
+// Package pftrace reads the track events of Perfetto's protobuf traces: those of
+// Calyx's profiler, and of programs that use Perfetto's SDK.
+package pftrace
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/klauspost/compress/zlib"
+
+	"stagelight/model"
+	"stagelight/model/panel"
+	"stagelight/model/trace"
+	"stagelight/parse/unpack"
+)
+
+// MaxPacket is the size of the largest packet.
+const MaxPacket = 256 << 20
+
+// Sniff reports whether a file starts with whole packets, one of which has a field that traces have.
+func Sniff(head []byte) bool {
+	const enough = 16
+	known, trace := false, message{rest: head}
+	for count := 0; count < enough && len(trace.rest) > 0; count++ {
+		if trace.rest[0] != tracePacket<<3|2 {
+			return false
+		}
+		if !trace.next() { // the head may end within a packet
+			break
+		}
+		packet := message{rest: trace.bytes}
+		for packet.next() {
+			known = known || slices.Contains([]int{packetSequence, packetEvent, packetTrack, packetDeflated, packetZstandard}, int(packet.number)) &&
+				(packet.bytes == nil) == (packet.number == packetSequence)
+		}
+		if packet.broken {
+			return false
+		}
+	}
+	// Text can pass for a packet, but lacks the small bytes that lengths and tags are.
+	return known && slices.ContainsFunc(head[:min(len(head), 4096)], func(c byte) bool { return c < '\t' })
+}
+
+type parser struct {
+	*trace.Builder
+	name   string
+	report *model.Report
+
+	packets, kernel int // counts
+	sequences       map[uint64]*sequence
+	tracks          map[uint64]*track
+	declared        []*track
+	operations      map[[3]uint64]*trace.Track
+	asynchronous    *trace.Group // of the operations
+	flows           map[uint64]int32
+	clocks          clocks
+	origin          int64
+	hasOrigin       bool
+	event           event
+	args            []byte
+}
+
+// Read returns the document of a trace. It fails only where there is nothing to show.
+func Read(name string, r io.Reader, sink model.Sink, report *model.Report) (model.Document, error) {
+	p := &parser{
+		Builder: trace.NewBuilder(sink), name: name, report: report, clocks: clocks{bootClock, map[uint64]*clock{}},
+		sequences: map[uint64]*sequence{}, tracks: map[uint64]*track{}, operations: map[[3]uint64]*trace.Track{}, flows: map[uint64]int32{},
+	}
+	err := p.stream(r, false)
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		err = errors.New("the file ends early")
+	}
+	document, empty := p.Close(name, trace.Clock{Unit: p.arrange(), PerUnit: 1, Origin: p.origin}, report)
+	switch {
+	case empty != nil && err != nil:
+		return nil, fmt.Errorf("%s: packet %d: %w", name, p.packets+1, err)
+	case empty != nil && p.kernel > 0:
+		return nil, fmt.Errorf("%s: the trace holds kernel events but no track events, which are all that Stagelight reads", name)
+	case empty != nil:
+		return nil, fmt.Errorf("%s: %w", name, empty)
+	case err != nil:
+		report.Flaw(name, 0, "%s is shown up to packet %s: %v.", name, panel.Int(p.packets), err)
+	}
+	if p.kernel > 0 {
+		report.Notice("Only track events are shown, and not the kernel's (ftrace).")
+	}
+	return document, nil
+}
+
+func (p *parser) stream(from io.Reader, inner bool) error {
+	r := bufio.NewReaderSize(from, 64<<10)
+	var long bytes.Buffer
+	for {
+		tag, err := r.ReadByte()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		} else if tag != tracePacket<<3|2 {
+			return errors.New("what follows is not a packet")
+		}
+		size, err := binary.ReadUvarint(r)
+		if size > MaxPacket {
+			return fmt.Errorf("a packet is longer than the limit of %d MiB", MaxPacket>>20)
+		}
+		var packet []byte
+		if err == nil && int(size) <= r.Size() {
+			packet, err = r.Peek(int(size))
+			_, _ = r.Discard(len(packet)) // it is in the buffer, and stays there until the next read
+		} else if err == nil {
+			long.Reset()
+			_, err = io.CopyN(&long, r, int64(size))
+			packet = long.Bytes()
+		}
+		if errors.Is(err, io.EOF) {
+			err = io.ErrUnexpectedEOF
+		}
+		if err == nil {
+			err = p.packet(packet, inner)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (p *parser) packet(data []byte, inner bool) error {
+	var event, interned, defaults, snapshot, descriptor []byte
+	var timestamp, clock, id uint64
+	var cleared bool
+	m := message{rest: data}
+	for m.next() {
+		switch m.number {
+		case packetTimestamp:
+			timestamp = m.value
+		case packetSequence:
+			id = m.value
+		case packetEvent:
+			event = m.bytes
+		case packetClock:
+			clock = m.value
+		case packetInterned:
+			interned = m.bytes
+		case packetDefaults:
+			defaults = m.bytes
+		case packetSnapshot:
+			snapshot = m.bytes
+		case packetTrack:
+			descriptor = m.bytes
+		case packetFlags, packetCleared:
+			cleared = cleared || m.value&flagStateCleared != 0
+		case packetFtrace:
+			p.kernel++
+		case packetDeflated, packetZstandard:
+			if inner {
+				return errors.New("compressed packets lie within others")
+			}
+			return p.unpack(m.bytes, m.number == packetDeflated)
+		}
+	}
+	if p.packets++; m.broken {
+		p.warn("it is damaged")
+		return nil
+	}
+	s := p.sequence(id, cleared)
+	s.intern(interned)
+	s.setDefaults(defaults)
+	p.clocks.synchronise(snapshot, s)
+	if descriptor != nil {
+		p.declare(descriptor)
+	}
+	if time := p.clocks.time(timestamp, clock, s); event != nil {
+		p.addEvent(event, time, s)
+	}
+	return nil
+}
+
+func (p *parser) warn(reason string) {
+	p.report.Warn(p.name, 0, "packet %d is left out: %s", p.packets, reason)
+}
+
+func (p *parser) unpack(packed []byte, deflated bool) (err error) {
+	var r io.Reader
+	if deflated {
+		r, err = zlib.NewReader(bytes.NewReader(packed))
+	} else {
+		r, err = unpack.Stream(bytes.NewReader(packed))
+	}
+	if err != nil {
+		return err
+	}
+	return p.stream(r, true)
+}
