@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"encoding/binary"
 	"math"
 
 	"stagelight/model/wire"
@@ -8,7 +9,7 @@ import (
 
 // This file is the layout of the chunks. Small ones share a blob, called a page.
 
-const pageBytes = 8 << 10
+const pageBytes = 24 << 10
 
 // A series writes or reads numbers that are near each other. One that is a whole
 // number of ticks takes a byte or two, and any other is kept exactly, in nine.
@@ -39,23 +40,32 @@ const (
 	codeStep
 )
 
-// put appends a number, and returns it as it will be read.
-func (s *series) put(w *wire.Writer, v float64) float64 {
+// put appends a number. It works on a slice, since each store through a pointer would tell the collector.
+func (s *series) put(w []byte, v float64) []byte {
 	if v == s.last {
-		*w = append(*w, codeSame)
-		return v
+		return append(w, codeSame)
 	}
-	// Dividing gives 0.003 for 3/1000, which multiplying by 0.001 need not.
+	s.last = v
 	ticks := math.Floor(v*s.perUnit + 0.5)
-	if rounded := ticks / s.perUnit; (s.rounds || rounded == v) && ticks < 1<<53 && ticks > -1<<53 {
-		w.Uint(wire.Zigzag(int64(ticks)-s.ticks) + codeStep)
-		s.ticks, s.last = int64(ticks), rounded
-	} else {
-		*w, s.last = append(*w, codeFloat), v
-		w.Float(v)
+	if (s.rounds || ticks/s.perUnit == v) && ticks < 1<<53 && ticks > -1<<53 {
+		step := int64(ticks) - s.ticks
+		s.ticks += step
+		return appendUint(w, wire.Zigzag(step)+codeStep)
 	}
-	return s.last
+	return binary.LittleEndian.AppendUint64(append(w, codeFloat), math.Float64bits(v))
 }
+
+// round returns a number as it will be read. Dividing gives 0.003 for 3/1000, which multiplying by 0.001 need not.
+func (s *series) round(v float64) float64 {
+	if ticks := math.Floor(v*s.perUnit + 0.5); s.rounds && math.Abs(ticks) < 1<<53 {
+		return ticks / s.perUnit
+	}
+	return v
+}
+
+func appendUint(w []byte, v uint64) []byte { return binary.AppendUvarint(w, v) }
+
+func appendInt(w []byte, v int32) []byte { return binary.AppendUvarint(w, wire.Zigzag(int64(v))) }
 
 func (s *series) get(r *wire.Reader) float64 {
 	if code := r.Uint(); code == codeFloat {
@@ -102,23 +112,19 @@ const (
 const shareSteps = 120
 
 func (b *Builder) storeSpans(spans []Span, counter bool, n node) {
-	w, offset, times, values := &b.page, len(b.page), b.index.times(), exactSeries()
-	w.Len(len(spans))
-	w.Bool(counter)
+	offset, times, values := len(b.page), b.index.times(), exactSeries()
+	b.page.Len(len(spans))
+	b.page.Bool(counter)
+	w := []byte(b.page)
 	var item, number int32
 	for i := range spans {
 		s := &spans[i]
-		if start := times.put(w, s.Start); i == 0 {
-			n.start = start
-		}
-		n.end = times.put(w, s.End)
-		w.Int(int64(s.Item - item))
+		w = appendInt(times.put(times.put(w, s.Start), s.End), s.Item-item)
 		if item = s.Item; counter {
-			values.put(w, s.Value)
-			w.Len(int(s.Count))
+			w = appendUint(values.put(w, s.Value), uint64(s.Count))
 			continue
 		}
-		bits := int(s.Style) << spanBits
+		bits := uint64(s.Style) << spanBits
 		if s.Count > 1 {
 			bits |= spanMerged
 		} else if s.Value == 0 {
@@ -127,15 +133,14 @@ func (b *Builder) storeSpans(spans []Span, counter bool, n node) {
 		if s.Number != number {
 			bits |= spanNumbered
 		}
-		if w.Len(bits); s.Count > 1 {
-			w.Len(int(s.Count))
-			w.Len(min(max(int(s.Value*shareSteps+0.5), 0), shareSteps))
+		if w = appendUint(w, bits); s.Count > 1 {
+			w = append(appendUint(w, uint64(s.Count)), byte(min(max(int(s.Value*shareSteps+0.5), 0), shareSteps)))
 		}
 		if s.Number != number {
-			w.Int(int64(s.Number - number))
-			number = s.Number
+			w, number = appendInt(w, s.Number-number), s.Number
 		}
 	}
+	b.page, n.start, n.end = w, times.round(spans[0].Start), times.round(spans[len(spans)-1].End)
 	b.addNode(n, offset)
 }
 
@@ -163,18 +168,14 @@ func (t *Timeline) readSpans(index int) []Span {
 	return spans
 }
 
-// putFlow appends a flow, and returns its times as they will be read.
-func putFlow(w *wire.Writer, times *series, flow *Flow) (from, to float64) {
-	put := func(end *End) float64 {
-		time := times.put(w, end.Time)
-		w.Int(int64(end.Key))
-		w.Int(int64(end.Item))
-		w.Int(int64(end.Lane))
-		return time
+func putFlow(w []byte, times *series, flow *Flow) []byte {
+	for _, end := range [...]*End{&flow.From, &flow.To} {
+		w = appendInt(appendInt(appendInt(times.put(w, end.Time), end.Key), end.Item), end.Lane)
 	}
-	from, to = put(&flow.From), put(&flow.To)
-	w.Bool(flow.Alarming)
-	return from, to
+	if flow.Alarming {
+		return append(w, 1)
+	}
+	return append(w, 0)
 }
 
 func readFlow(r *wire.Reader, times *series) Flow {
@@ -187,9 +188,11 @@ func (b *Builder) storeFlows(numbers []int32) {
 	offset, times := len(b.page), b.index.times()
 	n := node{start: math.Inf(1), end: math.Inf(-1)}
 	b.page.Len(len(numbers))
+	w := []byte(b.page)
 	for _, number := range numbers {
-		from, to := putFlow(&b.page, &times, b.flows.at(number))
-		if from > to {
+		flow := b.flows.at(number)
+		from, to := flow.From.Time, flow.To.Time
+		if w = putFlow(w, &times, flow); from > to {
 			from, to = to, from
 		}
 		if from < n.start {
@@ -199,6 +202,7 @@ func (b *Builder) storeFlows(numbers []int32) {
 			n.end = to
 		}
 	}
+	b.page, n.start, n.end = w, times.round(n.start), times.round(n.end)
 	b.addNode(n, offset)
 }
 

@@ -20,8 +20,7 @@ func (t *Timeline) encode() []byte {
 	})
 	times := t.times()
 	wire.Each(&w, t.nodes, func(n node) {
-		times.put(&w, n.start)
-		times.put(&w, n.end)
+		w = times.put(times.put(w, n.start), n.end)
 		w.Len(int(n.page))
 		w.Len(int(n.offset))
 		if w.Len(int(n.count)); n.count > 0 {
@@ -144,8 +143,7 @@ func decodeTrack(r *wire.Reader) Track {
 func putPlace(w *wire.Writer, times *series, p panel.Place) {
 	w.Int(int64(p.Row))
 	w.Int(int64(p.Item))
-	times.put(w, p.Start)
-	times.put(w, p.End)
+	*w = times.put(times.put(*w, p.Start), p.End)
 	w.Int(int64(p.Node))
 }
 

@@ -31,7 +31,7 @@ func (h Highlight) Publish(sink model.Sink) {
 	}
 	wire.Each(&w, h.Places, place)
 	wire.Each(&w, h.Styles, func(style int32) { w.Len(int(style)) })
-	wire.Each(&w, h.Flows, func(f Flow) { putFlow(&w, &times, &f) })
+	wire.Each(&w, h.Flows, func(f Flow) { w = putFlow(w, &times, &f) })
 	sink.Publish(HighlightRecords, w)
 }
 

@@ -25,7 +25,7 @@ type parser struct {
 
 	processes   map[string]*process
 	lastProcess *process
-	operations  map[string]*trace.Track
+	operations  map[string]operation
 	flows       map[string]int32
 	category    int32 // the latest
 
@@ -35,6 +35,11 @@ type parser struct {
 	others        bool        // there are spans that a Calyx profile would not have
 	skipped       int
 	skippedPhases []byte
+}
+
+type operation struct {
+	*trace.Track
+	process *process
 }
 
 type process struct {
@@ -48,7 +53,7 @@ type process struct {
 func newParser(name string, sink model.Sink, report *model.Report) *parser {
 	return &parser{
 		Builder: trace.NewBuilder(sink), name: name, report: report,
-		processes: map[string]*process{}, operations: map[string]*trace.Track{}, flows: map[string]int32{},
+		processes: map[string]*process{}, operations: map[string]operation{}, flows: map[string]int32{},
 	}
 }
 
@@ -111,15 +116,20 @@ func (p *parser) operation() *trace.Track {
 		name = p.event.name
 	}
 	key := p.identify(name)
-	if p.event.id2 == nil { // tools that number operations do so in each process
-		key = append(key, p.event.pid...)
+	o, process := p.operations[string(key)], p.process()
+	// A plain id may end in another process, but one that begins there too has been counted by each process for itself.
+	if o.Track != nil && o.process != process && p.event.id2 == nil {
+		key = append(key, process.id...)
+		kind, _ := trace.KindOf(p.event.phase[0])
+		if own := p.operations[string(key)]; own.Track != nil || kind == trace.Begin {
+			o = own
+		}
 	}
-	t := p.operations[string(key)]
-	if t == nil {
-		t = p.process().Operation()
-		p.operations[string(key)] = t
+	if o.Track == nil {
+		o = operation{process.Operation(), process}
+		p.operations[string(key)] = o
 	}
-	return t
+	return o.Track
 }
 
 func (p *parser) flow(key []byte) int32 {

@@ -35,7 +35,7 @@ func (v *View) Draw(f *viewer.Frame) {
 			selected = s.Row
 		}
 	}
-	labels := f.Scene.Layer(f.Labels)
+	labels, headings := f.Scene.Layer(f.Labels), f.Scene.Layer(scene.Rect{Y0: f.Plot.Y0, X1: f.Plot.X1, Y1: f.Plot.Y1})
 	p.font = labels.Font(min(f.Camera.Y.Scale*0.7, viewer.SmallText))
 	first, last := f.VisibleRows(len(v.rows))
 	for i := first; i < last; i++ {
@@ -63,7 +63,11 @@ func (v *View) Draw(f *viewer.Frame) {
 		}
 		// A tall track keeps its name in sight.
 		if (r.lane == 0 || i == first && r.track.Counter == nil) && f.Camera.Y.Scale >= viewer.ReadableRow {
-			labels.Text(indent, f.Labels.X1-4, y, scene.Left, p.font, ink, name)
+			if r.track == nil { // a heading may run on over the plot
+				headings.Text(indent, f.Plot.X1, y, scene.Left, p.font, ink, name)
+			} else {
+				labels.Text(indent, f.Labels.X1-4, y, scene.Left, p.font, ink, name)
+			}
 		}
 	}
 	v.drawLegend(f, p.drawFlows())

@@ -37,8 +37,8 @@ func (v *View) SpanAt(f *viewer.Frame, x, y float64) (hit Hit, found bool) {
 		search(c.Steps, 0)
 		return hit, found
 	}
-	middle := math.Abs(math.Mod(f.Row(y), 1)-0.5) < triangleShare/2
-	if r.lane == 0 && middle && search(r.track.Over, 1.5*grain) || search(r.track.Lanes[r.lane], grain) {
+	low := math.Mod(f.Row(y), 1) > 0.55
+	if r.lane == 0 && low && search(r.track.Over, 1.5*grain) || search(r.track.Lanes[r.lane], grain) {
 		return hit, true
 	}
 	if v.t.Gaps == "" || time < 0 || time > v.t.End {

@@ -10,6 +10,7 @@ import (
 
 const (
 	triangleShare = 0.6  // of a row's height
+	overHeight    = 7    // pixels, of a triangle on top of other spans
 	dimming       = 0.78 // how far what is not lit fades into the background
 )
 
@@ -39,7 +40,7 @@ func (p *painter) drawLane(track *timeline.Track, lane timeline.Lane, area scene
 			}
 			if style.Shape == timeline.Instant && (s.Count == 1 || !wide) || style.Shape != timeline.Block && s.Count == 1 && (next.Width() >= GrainPixels || s.Start == s.End) {
 				if next.X0 >= lastShape+GrainPixels || style.Shape != shape || lit {
-					p.drawShape(style.Shape, next, color, over || s.Start == s.End)
+					p.drawShape(style.Shape, next, color, over)
 					shape, lastShape = style.Shape, next.X0
 				}
 				continue
@@ -73,12 +74,13 @@ func (p *painter) drawLane(track *timeline.Track, lane timeline.Lane, area scene
 }
 
 func (p *painter) drawShape(shape timeline.Shape, box scene.Rect, color scene.Color, over bool) {
+	if over { // along the bottom, clear of the label
+		color = color.Mix(p.f.Theme.Ink, 0.4)
+		box.Y0, box.Y1 = box.Y1-overHeight/triangleShare*0.8+1, box.Y1+overHeight/triangleShare*0.2+1
+	}
 	if shape == timeline.Instant {
 		p.front.Triangle(box.X0, box.Y0+2, box.X0-4, box.Y1-2, box.X0+4, box.Y1-2, color.Mix(p.f.Theme.Text, 0.2))
 		return
-	}
-	if over {
-		color = color.Mix(p.f.Theme.Ink, 0.35)
 	}
 	if box.Width() == 0 && shape == timeline.Outgoing {
 		box.X0 -= 2 * GrainPixels
