@@ -13,6 +13,7 @@ type Kernel struct {
 	Name    string   // the path of the main source file
 	Stages  string   // the stage count as written; empty if the input does not say
 	Sources []Source // empty if the kernel came from JSON
+	Missing []string // the base names of the files that they include and that are not among them
 	Rings   []Ring
 	Buffers []Buffer
 	// Barriers holds the full barrier of each ring that is signalled, and those outside any ring.

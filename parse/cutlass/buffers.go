@@ -13,19 +13,26 @@ import (
 type buffer struct {
 	cutlass.Buffer
 	view  value
+	owner *cxx.Scope
 	index int // in the kernel
 }
 
-// A bufferTable holds the buffers by name, so that the members of alternative structs are one.
+// A bufferKey makes one buffer of the members of alternative structs, but not of those of two collectives.
+type bufferKey struct {
+	owner *cxx.Scope // nil outside any collective
+	name  string
+}
+
 type bufferTable struct {
 	*program
-	byName map[string]*buffer
+	byKey  map[bufferKey]*buffer
+	byName map[string]*buffer // the first of each
 	all    []*buffer
 	counts map[string]bool // the stage counts of all pipeline types, as written
 }
 
 func newBufferTable(p *program) *bufferTable {
-	t := &bufferTable{program: p, byName: map[string]*buffer{}, counts: map[string]bool{}}
+	t := &bufferTable{program: p, byKey: map[bufferKey]*buffer{}, byName: map[string]*buffer{}, counts: map[string]bool{}}
 	for _, file := range p.files {
 		t.findCounts(file.Scope)
 		for _, s := range file.Structs {
@@ -88,21 +95,48 @@ func (t *bufferTable) noteCount(typ typeRef) {
 // member makes a buffer of a field that is an array for tensors.
 func (t *bufferTable) member(d *cxx.Decl) {
 	t.alternatives(typeOf(d), func(typ typeRef) {
-		if (typ.Text == "array_aligned" || typ.Text == "ArrayEngine") && t.byName[d.Name] == nil {
+		if (typ.Text == "array_aligned" || typ.Text == "ArrayEngine") && t.byKey[bufferKey{t.ownerOf(d.In), d.Name}] == nil {
 			t.declared(d, typ)
 		}
 	})
 }
 
-func (t *bufferTable) add(b cutlass.Buffer) *buffer {
-	made := &buffer{Buffer: b}
+// ownerOf returns the outermost struct with ops that a scope lies in, or nil.
+func (p *program) ownerOf(s *cxx.Scope) (owner *cxx.Scope) {
+	for ; s != nil; s = s.Parent {
+		if p.isActor[s] {
+			owner = s
+		}
+	}
+	return owner
+}
+
+// bufferOf returns the buffer that a member stands for, or nil: that of the
+// struct that declares it, or else of the nearest caller that has one of its name, or else any.
+func (w *walker) bufferOf(member *thing) *buffer {
+	t := w.buffers
+	if member.decl != nil {
+		if b := t.byKey[bufferKey{w.ownerOf(member.decl.In), member.name}]; b != nil {
+			return b
+		}
+	}
+	for f := w.frame; f != nil; f = f.caller {
+		if b := t.byKey[bufferKey{w.ownerOf(f.fn.Scope), member.name}]; b != nil {
+			return b
+		}
+	}
+	return cmp.Or(t.byKey[bufferKey{nil, member.name}], t.byName[member.name])
+}
+
+func (t *bufferTable) add(b cutlass.Buffer, owner *cxx.Scope) *buffer {
+	made := &buffer{Buffer: b, owner: owner}
 	made.view = only(&thing{kind: shared, buffer: made})
-	t.byName[b.Name], t.all = made, append(t.all, made)
+	t.byKey[bufferKey{owner, b.Name}], t.byName[b.Name], t.all = made, cmp.Or(t.byName[b.Name], made), append(t.all, made)
 	return made
 }
 
 func (t *bufferTable) declared(d *cxx.Decl, array typeRef) *buffer {
-	b := t.add(cutlass.Buffer{Name: d.Name, Place: t.place(d.In, d.Line), Declared: true})
+	b := t.add(cutlass.Buffer{Name: d.Name, Place: t.place(d.In, d.Line), Declared: true}, t.ownerOf(d.In))
 	size := cmp.Or(d.Extent, array.Expr)
 	if array.Expr != nil && len(array.Targs) > 1 {
 		size = array.Targs[1]
@@ -122,12 +156,12 @@ func (t *bufferTable) declared(d *cxx.Decl, array typeRef) *buffer {
 }
 
 // used returns the buffer of a symbol that is made a pointer to shared memory.
-func (t *bufferTable) used(s *thing, at cutlass.Place) *buffer {
-	switch b := t.byName[s.name]; {
+func (w *walker) used(s *thing, at cutlass.Place) *buffer {
+	switch t, b := w.buffers, w.bufferOf(s); {
 	case b == nil && s.decl != nil && s.decl.Name == s.name:
 		return t.declared(s.decl, typeOf(s.decl))
 	case b == nil:
-		return t.add(cutlass.Buffer{Name: s.name, Place: at})
+		return t.add(cutlass.Buffer{Name: s.name, Place: at}, nil)
 	default:
 		if !b.Declared && at.File == b.File {
 			b.Line = min(b.Line, at.Line)
@@ -199,8 +233,36 @@ func (p *program) stages(count typeRef) cutlass.Stages {
 // finish numbers the buffers in the order of the text.
 func (t *bufferTable) finish(fileIndex map[string]int) (buffers []cutlass.Buffer) {
 	slices.SortStableFunc(t.all, func(a, b *buffer) int { return cmp.Or(fileIndex[a.File]-fileIndex[b.File], a.Line-b.Line) })
+	names := distinct(len(t.all), func(i int) (name, origin string) {
+		if owner := t.all[i].owner; owner != nil {
+			origin = owner.Name
+		}
+		return t.all[i].Name, origin
+	})
 	for i, b := range t.all {
+		b.Name = names[i]
 		b.index, buffers = i, append(buffers, b.Buffer)
 	}
 	return buffers
+}
+
+// distinct tells equal names apart by their origins, or failing that by number.
+func distinct(n int, nameOf func(i int) (name, origin string)) []string {
+	names, uses, taken := make([]string, n), map[[2]string]int{}, map[string]int{}
+	for i := range names {
+		name, origin := nameOf(i)
+		uses[[2]string{name, ""}]++
+		uses[[2]string{name, origin}] += truth(origin != "")
+	}
+	for i := range names {
+		name, origin := nameOf(i)
+		if uses[[2]string{name, ""}] > uses[[2]string{name, origin}] {
+			name += " (" + origin + ")"
+		}
+		if taken[name]++; taken[name] > 1 {
+			name += " #" + strconv.Itoa(taken[name])
+		}
+		names[i] = name
+	}
+	return names
 }

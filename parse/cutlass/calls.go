@@ -3,6 +3,7 @@ package cutlass
 import (
 	"slices"
 
+	"stagelight/model/cutlass"
 	"stagelight/parse/cutlass/cxx"
 )
 
@@ -59,7 +60,13 @@ func (w *walker) walkAll() (runs []*run) {
 		}
 	}
 	slices.Reverse(runs)
-	return slices.DeleteFunc(runs, func(r *run) bool { return w.entered[r.root] })
+	runs = slices.DeleteFunc(runs, func(r *run) bool { return w.entered[r.root] })
+	// The inside of a pipeline is no part of a kernel that uses it.
+	implements := func(r *run) bool { return r.root.Scope.Parent.Methods[string(cutlass.Acquire)] != nil }
+	if slices.ContainsFunc(runs, func(r *run) bool { return r.events != nil && !implements(r) }) {
+		return slices.DeleteFunc(runs, implements)
+	}
+	return runs
 }
 
 // start walks a function on its own.

@@ -10,6 +10,7 @@ package cutlass
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -33,10 +34,26 @@ func ReadSource(sources []cutlass.Source, report *model.Report) (*cutlass.Kernel
 	if at < 0 {
 		return nil, noPipeline(sources, first)
 	}
+	k.Missing = missing(sources, files)
 	if k.Name = k.Ops[at].File; w.exhausted {
 		report.Flaw(k.Name, 0, "Calls are too many or nested more than %d deep, and some were not followed. Edges may be missing.", maxCallDepth)
 	}
 	return k, nil
+}
+
+func missing(sources []cutlass.Source, files []*cxx.File) (names []string) {
+	known := map[string]bool{}
+	for _, source := range sources {
+		known[path.Base(source.Name)] = true
+	}
+	for _, file := range files {
+		for _, included := range file.Includes {
+			if name := path.Base(included); !known[name] {
+				known[name], names = true, append(names, name)
+			}
+		}
+	}
+	return names
 }
 
 // parseFile reads a file, or statements that were cut out of a function.

@@ -61,8 +61,10 @@ func (w *walker) libraryMethod(c *call) (value, bool) {
 		return only(&thing{kind: descriptor, name: lastName(c.X.X), call: c}), true
 	case "data", "begin", "get", "compose", "tile":
 		return c.receiver.each(func(t *thing) value {
-			if b := w.buffers.byName[t.name]; t.kind == symbol && t.of != nil && b != nil && b.Declared {
-				return b.view
+			if t.kind == symbol && t.of != nil {
+				if b := w.bufferOf(t); b != nil && b.Declared {
+					return b.view
+				}
 			}
 			return only(t)
 		}), c.name != "get" || len(c.args) == 0
@@ -117,7 +119,7 @@ func (w *walker) libraryFunction(c *call) (value, bool) {
 	case "make_smem_ptr":
 		return c.arg(0).each(func(t *thing) value {
 			if t.kind == symbol && t.name != "" && (t.of != nil && t.of.name != "" || t.decl != nil && t.decl.Shared) {
-				return w.buffers.used(t, w.place(w.fn.Scope, int(c.Line))).view
+				return w.used(t, w.place(w.fn.Scope, int(c.Line))).view
 			}
 			return only(t)
 		}), true

@@ -17,6 +17,7 @@ type program struct {
 	free    map[string][]*cxx.Func // functions outside any struct
 	// active holds the functions that have a call of interest, themselves or through those that they call.
 	active   map[*cxx.Func]bool
+	isActor  map[*cxx.Scope]bool
 	actors   map[string][]*cxx.Scope // the structs with active methods, by the names that they declare
 	standIns map[*cxx.Decl]*cxx.Scope
 	fuel     int // of the present look-up
@@ -41,7 +42,7 @@ func typeOf(d *cxx.Decl) typeRef {
 func newProgram(sources []cutlass.Source, files []*cxx.File) *program {
 	p := &program{
 		files: files, sources: sources, fileOf: map[*cxx.File]int{}, globals: map[string]*cxx.Decl{}, macros: map[string]string{},
-		free: map[string][]*cxx.Func{}, active: map[*cxx.Func]bool{}, actors: map[string][]*cxx.Scope{}, standIns: map[*cxx.Decl]*cxx.Scope{},
+		free: map[string][]*cxx.Func{}, active: map[*cxx.Func]bool{}, isActor: map[*cxx.Scope]bool{}, actors: map[string][]*cxx.Scope{}, standIns: map[*cxx.Decl]*cxx.Scope{},
 	}
 	for i, file := range files {
 		p.fileOf[file] = i
@@ -77,28 +78,19 @@ func (p *program) findActive() {
 	}
 	for i := 0; i < len(names); i++ {
 		for _, f := range callers[names[i]] {
-			p.active[f], names = true, append(names, f.Name)
+			p.active[f], p.isActor[f.Scope.Parent], names = true, f.Scope.Parent.Parent != nil, append(names, f.Name)
 		}
 		delete(callers, names[i])
 	}
 	for _, file := range p.files {
 		for _, s := range file.Structs {
-			if p.isActor(s) {
+			if p.isActor[s] {
 				for name := range s.Names {
 					p.actors[name] = append(p.actors[name], s)
 				}
 			}
 		}
 	}
-}
-
-func (p *program) isActor(s *cxx.Scope) bool {
-	for _, overloads := range s.Methods {
-		if slices.ContainsFunc(overloads, func(f *cxx.Func) bool { return p.active[f] }) {
-			return true
-		}
-	}
-	return false
 }
 
 func (p *program) place(scope *cxx.Scope, line int) cutlass.Place {
@@ -189,7 +181,7 @@ func (p *program) structOf(d *cxx.Decl) *cxx.Scope {
 	case d.Kind == cxx.Struct: // specialisations: the one with a body of interest, if only one has
 		var found *cxx.Scope
 		for _, other := range append([]*cxx.Decl{d}, d.Others[:min(len(d.Others), maxCandidates)]...) {
-			if other.Body != nil && p.isActor(other.Body) {
+			if other.Body != nil && p.isActor[other.Body] {
 				if found != nil {
 					return nil
 				}

@@ -3,7 +3,6 @@ package cutlass
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"stagelight/model/cutlass"
@@ -181,18 +180,9 @@ func (b *builder) nameRings(all []*candidate) {
 	}
 	file := func(c *candidate) int { return b.fileOf[c.first.run.root.Scope.File] }
 	slices.SortStableFunc(all, func(x, y *candidate) int { return cmp.Or(file(x)-file(y), line(x)-line(y)) })
-	uses := map[string]int{}
-	for _, c := range all {
-		uses[c.Name]++
-	}
-	taken := map[string]int{}
+	names := distinct(len(all), func(i int) (name, origin string) { return all[i].Name, all[i].Alias })
 	for i, c := range all {
-		if uses[c.Name] > 1 && c.Alias != "" {
-			c.Name += " (" + c.Alias + ")"
-		}
-		if taken[c.Name]++; taken[c.Name] > 1 {
-			c.Name += " #" + strconv.Itoa(taken[c.Name])
-		}
+		c.Name = names[i]
 		c.index, b.Rings = i, append(b.Rings, c.Ring)
 		b.Stages = cmp.Or(b.Stages, c.Expr)
 	}
