@@ -35,7 +35,7 @@ func (r *Run) Chain(last ID, since float64) []Segment {
 	})
 }
 
-// Last returns the block that ends the run, which must not have failed.
+// Last returns the block that ends a run which has not failed.
 func (r *Run) Last() ID {
 	last := None
 	for rank := range r.Ranks() {
