@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 	"strconv"
 	"strings"
 
@@ -41,8 +42,10 @@ func New(file string, design schedule.Design, sink model.Sink) *Document {
 }
 
 func (d *Document) simulate(sink model.Sink) {
-	d.own, d.others, d.ranking = nil, nil, nil // so that two runs need not fit into memory at once
-	d.finder = search.Finder{}
+	large := d.own != nil && len(d.own.Blocks) > 500_000
+	if d.own, d.others, d.ranking, d.finder = nil, nil, nil, (search.Finder{}); large {
+		runtime.GC() // so that the next run takes the place of the last: a heap in WebAssembly never shrinks
+	}
 	d.own = newSheet(d.design.Title(), d.design)
 	d.gatherOthers()
 	d.publish(sink)

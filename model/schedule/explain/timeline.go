@@ -4,49 +4,11 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
 
 	"stagelight/model"
 	"stagelight/model/schedule"
 	"stagelight/model/timeline"
 )
-
-// The classes of span. Those of compute blocks are their kinds.
-const (
-	classOverlap = iota + int(schedule.Weight) + 1
-	classSharding
-	classUnrun
-	classFault
-	classWarmup
-	classCooldown
-	classAwaited
-	classMemory
-)
-
-// classes names the colours. With one run in the picture, the legend also gives its costs.
-func (d *Document) classes() []timeline.Class {
-	classes := []timeline.Class{
-		schedule.Forward: {Name: "forward", Hue: 262}, schedule.Backward: {Name: "backward", Hue: 80},
-		schedule.Input: {Name: "I", Hue: 195}, schedule.Weight: {Name: "W", Hue: 140},
-		classOverlap:  {Name: "overlap", Look: timeline.Outline, Hue: 320},
-		classSharding: {Name: "sharding", Look: timeline.Waiting},
-		classUnrun:    {Name: "never runs", Look: timeline.Ghost},
-		classFault:    {Name: "in the cycle", Look: timeline.Alarming},
-		classWarmup:   {Name: "warm-up", Look: timeline.Outline, Hue: 230},
-		classCooldown: {Name: "cool-down", Look: timeline.Outline, Hue: 60},
-		classAwaited:  {Name: "awaited", Look: timeline.Outline, Hue: 25},
-		classMemory:   {Hue: 290},
-	}
-	if d.own.Failure == schedule.Invalid {
-		classes[classFault].Name = "at fault"
-	} else if d.others == nil && !d.Stuck() {
-		for kind := range schedule.Weight + 1 {
-			classes[kind].Name += " " + d.own.costOf(kind)
-		}
-		classes[classOverlap].Name += " " + d.own.overlapCost()
-	}
-	return classes
-}
 
 func (d *Document) sheets() []*sheet { return append([]*sheet{d.own}, d.others...) }
 
@@ -102,7 +64,8 @@ func (d *Document) publish(sink model.Sink) {
 type painter struct {
 	*timeline.Builder
 	drawing
-	end float64
+	end    float64
+	tucked []int32
 
 	// Of the sheet in hand:
 	*sheet
@@ -137,34 +100,55 @@ func (p *painter) addSheet(s *sheet) {
 			critical[rank] = append(critical[rank], segment.Node)
 		}
 	}
-	var tucked []schedule.ID
 	for rank := range s.Ranks() {
 		p.Track(capital(s.rankName(rank)), int32(s.firstKey+rank))
-		tucked = tucked[:0]
-		for id := s.First[rank]; id < s.First[rank+1]; id++ {
-			switch b := &s.Blocks[id]; {
-			case s.lefts[id] > p.end, id > 0 && s.Blocks[id-1].Joined:
-			case b.Kind.Computes():
-				p.addBlock(0, id)
-			case !p.transfers && p.special[id] == 0:
-			case p.mode == compactMode:
-				tucked = append(tucked, id)
-			case s.lefts[id] == s.rights[id]:
-				p.addBlock(timeline.Over, id)
-			default:
-				p.addBlock(0, id)
-			}
-		}
-		slices.SortFunc(tucked, func(a, b schedule.ID) int { return cmp.Or(cmp.Compare(s.lefts[a], s.lefts[b]), int(a-b)) })
-		for _, id := range tucked {
-			p.addBlock(timeline.Over, id)
-		}
+		p.addLine(rank)
 		for _, id := range critical[rank] {
 			if s.lefts[id] < s.rights[id] {
 				p.Mark(s.lefts[id], s.rights[id])
 			}
 		}
 	}
+}
+
+func (p *painter) addLine(rank int) {
+	first, line, compact := p.First[rank], p.Line(rank), p.mode == compactMode
+	lefts, rights, key := p.lefts[first:], p.rights[first:], int32(p.firstKey+rank)
+	p.tucked = p.tucked[:0]
+	for i := range line {
+		b, item, lane := &line[i], int32(i), 0
+		switch {
+		case lefts[i] > p.end, i > 0 && line[i-1].Joined:
+			continue
+		case b.Kind.Computes():
+		case !p.transfers && p.special[first+item] == 0:
+			continue
+		case lefts[i] == rights[i]:
+			lane = timeline.Over
+		}
+		if compact && lane == timeline.Over {
+			p.tucked = append(p.tucked, item)
+		} else {
+			p.AddNumbered(lane, lefts[i], rights[i], p.cellStyle(first+item, b), item, b.Micro)
+		}
+		if p.arrows && b.Kind.Sends() && p.Ran(first+item) {
+			p.addArrow(first+item, timeline.End{Time: (lefts[i] + rights[i]) / 2, Key: key, Item: item})
+		}
+	}
+	// A send that was put off is drawn in its block, and so out of turn.
+	slices.SortFunc(p.tucked, func(a, b int32) int { return cmp.Or(cmp.Compare(lefts[a], lefts[b]), int(a-b)) })
+	for _, item := range p.tucked {
+		p.AddNumbered(timeline.Over, lefts[item], rights[item], p.cellStyle(first+item, &line[item]), item, line[item].Micro)
+	}
+}
+
+func (p *painter) addArrow(send schedule.ID, from timeline.End) {
+	to := p.middle(p.Partner(send))
+	if p.Reading == schedule.NonBlocking && p.mode == timelineMode {
+		// The receive was posted at any time; the arrow shows when the data arrives.
+		to.Time = from.Time + p.Delivers(send) - p.Ends[send]
+	}
+	p.Flow(timeline.Flow{From: from, To: to})
 }
 
 func (p *painter) mark(id schedule.ID, class int) {
@@ -179,92 +163,6 @@ func (s *sheet) middle(id schedule.ID) timeline.End {
 	rank := int(s.Blocks[id].Rank)
 	first, _ := s.Cell(id)
 	return timeline.End{Time: (s.lefts[id] + s.rights[id]) / 2, Key: int32(s.firstKey + rank), Item: first - s.First[rank]}
-}
-
-func (p *painter) addBlock(lane int, id schedule.ID) {
-	b := &p.Blocks[id]
-	style := p.plainStyle(id)
-	if b.Joined {
-		key := [3]int32{style, p.plainStyle(id + 1), p.Blocks[id+1].Micro - b.Micro}
-		if style = p.pairs[key] - 1; style < 0 {
-			style = p.Styled(p.styleOf(id))
-			p.pairs[key] = style + 1
-		}
-	}
-	if p.Failure != "" {
-		if class := p.special[id]; class != 0 {
-			marked := p.styleOf(id)
-			if class == classFault {
-				marked.Class, marked.Shade, marked.Edge = classFault, 0, 0
-			} else {
-				marked.Edge = classAwaited + 1
-			}
-			style = p.Styled(marked)
-		}
-	}
-	p.AddNumbered(lane, p.lefts[id], min(p.rights[id], p.end), style, id-p.First[b.Rank], b.Micro)
-	if !p.arrows || !b.Kind.Sends() || p.Failure != "" && !p.Ran(id) {
-		return
-	}
-	flow := timeline.Flow{From: p.middle(id), To: p.middle(p.Partner(id))}
-	if p.Reading == schedule.NonBlocking && p.mode == timelineMode {
-		// The receive was posted at any time; the arrow shows when the data arrives.
-		flow.To.Time = flow.From.Time + p.Delivers(id) - p.Ends[id]
-	}
-	p.Flow(flow)
-}
-
-// plainStyle returns the style of a block by itself.
-func (p *painter) plainStyle(id schedule.ID) int32 {
-	b := &p.Blocks[id]
-	key := ((int(b.Chunk)*int(schedule.NumKinds)+int(b.Kind))*int(schedule.NumPhases) + int(b.Phase)) * 2
-	if p.unrun(id) {
-		key++
-	}
-	if p.styles[key] == 0 {
-		p.styles[key] = p.Styled(p.looks(id)) + 1
-	}
-	return p.styles[key] - 1
-}
-
-func (p *painter) unrun(id schedule.ID) bool { return p.cycle != nil && !p.Ran(id) }
-
-// styleOf returns the style of a cell.
-func (p *painter) styleOf(id schedule.ID) timeline.Style {
-	style := p.looks(id)
-	if b := &p.Blocks[id]; b.Joined {
-		style.Name = "overlapped " + style.Name
-		style.Lower, style.LowerBy, style.Edge = p.plainStyle(id+1)+1, p.Blocks[id+1].Micro-b.Micro, cmp.Or(style.Edge, classOverlap+1)
-	}
-	return style
-}
-
-func (p *painter) looks(id schedule.ID) timeline.Style {
-	b := &p.Blocks[id]
-	style := timeline.Style{Name: longNames[b.Kind], Class: int(b.Kind), Numbered: b.Kind.HasMicro(), Prefix: shortNames[b.Kind]}
-	if p.hasLanes() {
-		style.Name = "chunk " + strconv.Itoa(int(b.Chunk)) + " " + style.Name
-		style.Shade = 0.85 * float32(b.Chunk) / float32(max(p.Design.Chunks-1, 1))
-	}
-	switch {
-	case b.Kind.Transfers():
-		if style.Class, style.Shape = int(schedule.Forward), timeline.Outgoing; b.Kind >= schedule.SendBackward {
-			style.Class = int(schedule.Backward)
-		}
-		if b.Kind.Receives() {
-			style.Shape = timeline.Incoming
-		}
-	case !b.Kind.Computes():
-		style.Class, style.Shape, style.Shade = classSharding, timeline.Instant, 0
-	case p.phases && b.Phase == schedule.Warmup:
-		style.Edge = classWarmup + 1
-	case p.phases && b.Phase == schedule.Cooldown:
-		style.Edge = classCooldown + 1
-	}
-	if p.unrun(id) {
-		style.Class = classUnrun
-	}
-	return style
 }
 
 func (p *painter) addMemory(s *sheet) {
