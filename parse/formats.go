@@ -6,6 +6,7 @@ import (
 	"stagelight/model"
 	"stagelight/model/analysis/workbench"
 	"stagelight/model/pipeline"
+	"stagelight/parse/calyx"
 	"stagelight/parse/kanata"
 	"stagelight/parse/o3pipeview"
 )
@@ -63,6 +64,10 @@ var formats = []format{
 	{name: "o3pipeview", title: "gem5 O3PipeView traces", sniff: byContent(o3pipeview.Sniff), start: cpuTrace(func(name string, r io.Reader, j job) *pipeline.Totals {
 		return o3pipeview.Read(name, r, j.sink, j.report, o3pipeview.Options{TicksPerCycle: j.TicksPerCycle})
 	})},
+	{
+		name: "calyx", title: "Calyx programs and their VCD waveforms", sniff: sniffCalyx, start: startCalyx,
+		arrange: arrangeCalyx, byProduct: profilerOutput.MatchString, kind: calyx.Kind,
+	},
 }
 
 func byContent(sniff func(head []byte) bool) func(string, []byte) role {

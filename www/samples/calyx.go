@@ -1,0 +1,28 @@
+package samples
+
+import (
+	"io"
+
+	"stagelight/www/samples/calyxgen"
+)
+
+func init() {
+	All = append(All, Sample{
+		File: "filter.calyx.tar", Title: "Calyx accelerator",
+		Hint: "A program with its waveform. Click a long slice to reach its line, and open Pars to see which arm the others wait for.",
+		Write: func(w io.Writer) error {
+			run, err := calyxgen.Filter(24).Run(3)
+			if err != nil {
+				return err
+			}
+			return run.WriteArchive(w, "filter.futil")
+		},
+	}, Sample{
+		File: "faults.futil", Title: "Calyx control tree",
+		Hint: "Source alone, with descriptors and threads. Badges mark the statements that a profile would get wrong.",
+		Write: func(w io.Writer) error {
+			_, err := io.WriteString(w, calyxgen.Faults)
+			return err
+		},
+	})
+}
