@@ -58,6 +58,9 @@ func (n *Nester) Span(start, end float64, name, node int32) {
 	parent := n.root
 	if len(n.open) > 0 {
 		outer := &n.open[len(n.open)-1]
+		if end > outer.end {
+			end = outer.end
+		}
 		if n.count(outer.covered, start, outer.frame); end > outer.covered {
 			outer.covered = end
 		}

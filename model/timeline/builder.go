@@ -144,7 +144,10 @@ func (b *Builder) Nest(start, end float64) int {
 }
 
 // Contains reports whether a span that started no later, and lasts until outerEnd, contains another.
-func Contains(outerEnd, start, end float64) bool { return end <= outerEnd && start < outerEnd }
+// Tracers that round starts and lengths apart let a part outlast its whole by a unit, which is forgiven where that is little.
+func Contains(outerEnd, start, end float64) bool {
+	return start < outerEnd && (end <= outerEnd || end-outerEnd <= 1 && (end-outerEnd)*100 < end-start)
+}
 
 // Add appends a span to a lane: one that is reserved, [Over], or any whose spans
 // the caller knows to be in order.

@@ -127,6 +127,9 @@ func (f *Flow) touches(from, to float64) bool {
 	return (f.From.Time <= to || f.To.Time <= to) && (f.From.Time >= from || f.To.Time >= from)
 }
 
+// HasFlows reports whether there are any.
+func (t *Timeline) HasFlows() bool { return t.firstFlows < len(t.nodes) }
+
 // AllFlows yields every flow that touches [from, to], a chunk in memory at a time.
 func (t *Timeline) AllFlows(from, to float64) iter.Seq[Flow] {
 	return func(yield func(Flow) bool) {

@@ -68,6 +68,16 @@ func (g *Group) Add(t *Track) *Track {
 // on a track that has the name of its outermost span.
 func (g *Group) Operation() *Track { return g.Add(&Track{section: operations, args: &g.args}) }
 
+// minor reports whether a group has only instants or sums, and so comes last.
+func (g *Group) minor() bool {
+	for _, t := range g.tracks {
+		if !g.Sums && (len(t.edges)+len(t.samples) > 0 || slices.ContainsFunc(t.spans, func(s Span) bool { return s.Kind != Instant })) {
+			return false
+		}
+	}
+	return true
+}
+
 // Args keeps a JSON object for a span of a track.
 func (b *Builder) Args(t *Track, object []byte) Args { return b.d.args.put(t.args, object) }
 
@@ -104,6 +114,15 @@ func (b *Builder) Point(p Point) { b.points = append(b.points, p) }
 // Close publishes the timeline, and reports on the events of a file that have no partner.
 func (b *Builder) Close(file string, clock Clock, report *model.Report) (*Document, error) {
 	d, pairs := b.d, pairer{Builder: b, latest: make([]int32, len(b.d.names))}
+	if b.first > b.last {
+		return nil, ErrEmpty
+	}
+	d.setClock(clock, b.first, b.last)
+	for _, g := range b.groups {
+		if g.minor() {
+			g.Order = math.MaxInt64
+		}
+	}
 	slices.SortStableFunc(b.groups, func(x, y *Group) int { return cmp.Compare(x.Order, y.Order) })
 	for _, g := range b.groups {
 		for _, t := range g.tracks {
@@ -124,7 +143,7 @@ func (b *Builder) Close(file string, clock Clock, report *model.Report) (*Docume
 		for _, t := range g.tracks {
 			t.key, t.first, d.events = int32(len(d.tracks)), d.events, d.events+int32(len(t.spans))
 			d.tracks = append(d.tracks, t)
-			d.instants += t.nest()
+			d.instants += d.nest(t)
 		}
 	}
 	d.args.store()
@@ -137,7 +156,6 @@ func (b *Builder) Close(file string, clock Clock, report *model.Report) (*Docume
 	if pairs.unfinished > 0 {
 		report.Warn(file, 0, "drawn to the end of the trace for want of an end event: %s", panel.Count(pairs.unfinished, "span"))
 	}
-	d.setClock(clock, b.first, b.last)
 	d.arrows, d.graphs = connect(b.points), flame.Graphs{Source: d, Unit: clock.Unit}
 	if b.sink != model.Discard {
 		d.publish(b.sink)
@@ -223,7 +241,7 @@ func (b *Builder) gatherOperations(g *Group) {
 	g.tracks = slices.DeleteFunc(g.tracks, func(t *Track) bool {
 		for rest := t.spans; t.section == operations && len(rest) > 0; {
 			n, name := 1, rest[0].Name
-			for n < len(rest) && contains(&rest[0], &rest[n]) {
+			for n < len(rest) && b.d.contains(&rest[0], &rest[n]) {
 				n++
 			}
 			if runs[name] == nil {

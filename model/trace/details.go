@@ -34,6 +34,9 @@ func (d *Document) details(place *panel.Place) model.Answer {
 
 func (d *Document) namesakes(name int32) panel.Block {
 	e := &d.all().entries[name]
+	if e.Count == 0 {
+		return panel.Block{}
+	}
 	facts := panel.Facts("All of this name", "Count", panel.Int(e.Count), "Total", d.withUnit(e.Total), "Self", d.withUnit(e.Self))
 	facts.Rows[0].Place = &panel.Place{Row: -1, Item: panel.WholeRow, Node: e.node}
 	longest := d.place(e.longest)
@@ -83,8 +86,8 @@ func (d *Document) parts(r ref, facts *panel.Block) panel.Block {
 		if s.parent != r.index {
 			continue
 		}
-		if s.End > covered {
-			self, covered = self-(s.End-max(s.Start, covered)), s.End
+		if end := min(s.End, outer.End); end > covered {
+			self, covered = self-(end-max(s.Start, covered)), end
 		}
 		if count++; count <= most {
 			row := table.Add(panel.Shorten(d.name(s.Name), 200), d.length(d.units(s.End-s.Start)))
@@ -102,17 +105,17 @@ func (d *Document) parts(r ref, facts *panel.Block) panel.Block {
 
 // flowsOf lists what a span waited for, and what waited for it.
 func (d *Document) flowsOf(r ref) panel.Block {
-	table := panel.Table("Flows", "", "Span", "#Delay")
+	table := panel.Table("Flows", "Span", "#Delay")
 	for i := 0; i < len(d.arrows) && len(table.Rows) < listed; i++ {
-		a, way, other := &d.arrows[i], "from", d.arrows[i].from
+		a, way, other := &d.arrows[i], "from ", d.arrows[i].from
 		if a.from == r {
-			way, other = "to", a.to
+			way, other = "to ", a.to
 		} else if a.to != r {
 			continue
 		}
-		row := table.Add(way, "(between spans)", d.length(d.units(a.arrived-a.left)))
+		row := table.Add(way+"no span", d.length(d.units(a.arrived-a.left)))
 		if row.Note = other.track.title(); other.index >= 0 {
-			row.Cells[1], row.Place = panel.Shorten(d.name(other.span().Name), 200), d.place(other)
+			row.Cells[0], row.Place = way+panel.Shorten(d.name(other.span().Name), 200), d.place(other)
 		}
 	}
 	return table

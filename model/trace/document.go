@@ -3,6 +3,7 @@ package trace
 import (
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 
 	"stagelight/model"
@@ -88,17 +89,25 @@ func (d *Document) at(place panel.Place) (ref, bool) {
 	return ref{d.tracks[place.Row], int32(place.Item)}, true
 }
 
+// The classes of span, but for the usual one.
+const (
+	classUnfinished = iota + 1
+	classSum
+)
+
 func (d *Document) header() timeline.Header {
 	return timeline.Header{
 		Unit: d.clock.Unit, Resolution: d.units(1), Tick: d.units(1), Epoch: d.epoch, End: max(d.time(d.end), 1e-3), Tracks: "tracks",
-		Classes: []timeline.Class{{Look: timeline.Varied}, {Name: "never ends", Look: timeline.Ghost}},
+		Classes: []timeline.Class{
+			{Look: timeline.Varied}, classUnfinished: {Name: "never ends", Look: timeline.Ghost}, classSum: {Look: timeline.Ghost},
+		},
 	}
 }
 
 func (d *Document) publish(sink model.Sink) {
 	b := timeline.NewBuilder(sink, d.header())
 	var styles [Unfinished + 1][]int32 // by kind and name, plus one
-	style := func(s *Span) int32 {
+	style := func(s *Span, sums bool) int32 {
 		if styles[s.Kind] == nil {
 			styles[s.Kind] = make([]int32, len(d.names))
 		}
@@ -108,7 +117,9 @@ func (d *Document) publish(sink model.Sink) {
 			if s.Kind == Instant {
 				style.Shape = timeline.Instant
 			} else if s.Kind == Unfinished {
-				style.Class = 1
+				style.Class = classUnfinished
+			} else if sums {
+				style.Class = classSum
 			}
 			*known = b.Define(style) + 1
 		}
@@ -116,7 +127,9 @@ func (d *Document) publish(sink model.Sink) {
 	}
 	for i, t := range d.tracks {
 		if i == 0 || t.group != d.tracks[i-1].group {
-			b.Group(t.group.Name)
+			if b.Group(t.group.Name); t.group.Sums {
+				b.Collapse()
+			}
 		}
 		if t.section == counters {
 			b.Counter(t.Name, t.key, timeline.Counter{Unit: t.Unit})
@@ -134,7 +147,7 @@ func (d *Document) publish(sink model.Sink) {
 			} else {
 				s.lane = int32(b.Nest(start, end))
 			}
-			b.Add(int(s.lane), start, end, style(s), int32(i))
+			b.Add(int(s.lane), start, end, style(s, t.group.Sums), int32(i))
 		}
 	}
 	end := func(r ref, tick int64) timeline.End {
@@ -150,13 +163,19 @@ func (d *Document) publish(sink model.Sink) {
 	b.Close()
 }
 
+// measured returns the tracks whose spans are time that was spent.
+func (d *Document) measured() []*Track {
+	return slices.DeleteFunc(slices.Clone(d.tracks), func(t *Track) bool { return t.group.Sums })
+}
+
 // Stacks implements [flame.Source]. They start with the group, if there are several, and the track.
 func (d *Document) Stacks(from, to float64, scaled bool) *flame.Tree {
 	tree, names := flame.NewTree(d.clock.Unit), make([]int32, len(d.names))
 	n := flame.NewNester(tree, from, to, scaled)
-	for _, t := range d.tracks {
+	tracks := d.measured()
+	for _, t := range tracks {
 		root := int32(flame.Root)
-		if d.tracks[0].group != d.tracks[len(d.tracks)-1].group && t.title() != t.Name {
+		if tracks[0].group != tracks[len(tracks)-1].group && t.title() != t.Name {
 			root = tree.Child(root, tree.Name(t.group.Name), 0)
 		}
 		d.feed(n, t, tree.Child(root, tree.Name(t.Name), 0), func(name int32) int32 {

@@ -5,6 +5,8 @@ import (
 	"math/bits"
 	"slices"
 	"sort"
+
+	"stagelight/model/timeline"
 )
 
 // byTime returns the numbers below n in order of time, and equals as they are; or nil if they are in order.
@@ -74,17 +76,18 @@ func (t *Track) sort() {
 	}
 }
 
-// contains is [timeline.Contains] in ticks.
-func contains(outer, inner *Span) bool { return inner.End <= outer.End && inner.Start < outer.End }
+func (d *Document) contains(outer, inner *Span) bool {
+	return inner.Start < outer.End && (inner.End <= outer.End || timeline.Contains(d.time(outer.End), d.time(inner.Start), d.time(inner.End)))
+}
 
 // nest finds the parent of each span, and returns the number of instants.
-func (t *Track) nest() (instants int32) {
+func (d *Document) nest(t *Track) (instants int32) {
 	for i := range t.spans {
 		s := &t.spans[i]
 		if s.parent = int32(i - 1); t.loose {
 			s.parent = -1
 		}
-		for s.parent >= 0 && !contains(&t.spans[s.parent], s) {
+		for s.parent >= 0 && !d.contains(&t.spans[s.parent], s) {
 			s.parent = t.spans[s.parent].parent
 		}
 		if s.Kind == Instant {

@@ -44,7 +44,7 @@ func (d *Document) tally(from, to float64) *tally {
 	entries := make([]entry, len(d.names))
 	n, first, last := flame.NewNester(selfTimes(entries), from, to, false), d.tick(from), d.tick(to)
 	totals, counted := make([]int64, len(d.names)), make([]ref, len(d.names)) // the span that reaches furthest so far
-	for _, t := range d.tracks {
+	for _, t := range d.measured() {
 		d.feed(n, t, flame.Root, func(name int32) int32 { return name })
 		for i := range t.spans[:t.from(last)] {
 			s := &t.spans[i]
@@ -112,7 +112,7 @@ func (d *Document) Panels() []panel.Panel {
 func (d *Document) tracksTable(from, to float64) panel.Block {
 	table, rows := panel.Table("", "Track", "#Busy", "#Spans", "#Longest gap"), 0
 	first, last := d.tick(from), d.tick(to)
-	for _, t := range d.tracks {
+	for _, t := range d.measured() {
 		var busy, gap, count int64
 		covered, next := first, ref{t, -1}
 		for i := range t.spans[:t.from(last+1)] {

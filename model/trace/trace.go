@@ -61,6 +61,8 @@ type Clock struct {
 type Group struct {
 	Name  string
 	Order int64 // groups of equal order stay as they came
+	// Sums says that its spans only add up others. It starts out collapsed, and counts for no name or stack.
+	Sums bool
 
 	tracks []*Track
 	args   argBuffer // of its operations

@@ -82,6 +82,9 @@ func (p *parser) add(line int64) {
 	case isSpan && !trace.Asynchronous(phase):
 		if s, ok := p.span(line); ok {
 			t := p.thread()
+			if s.Start == 0 && bytes.HasPrefix(e.name, []byte("Total ")) && bytes.Contains(e.args, []byte(`"avg ms"`)) {
+				t = p.sum()
+			}
 			if p.addSpan(t, &s); e.flow != nil && (e.flowIn || e.flowOut) {
 				p.boundFlow(t, s.Start)
 			}

@@ -25,6 +25,7 @@ type parser struct {
 
 	processes   map[string]*process
 	lastProcess *process
+	sums        *trace.Group
 	operations  map[string]operation
 	flows       map[string]int32
 	category    int32 // the latest
@@ -92,6 +93,15 @@ func (p *parser) thread() *trace.Track {
 	}
 	process.last, process.lastID = t, append(process.lastID[:0], id...)
 	return t
+}
+
+// sum returns a track for one of the totals that clang writes as if each were a thread.
+func (p *parser) sum() *trace.Track {
+	if p.sums == nil {
+		p.sums = p.Group("Totals")
+		p.sums.Sums = true
+	}
+	return p.sums.Add(trace.NewTrack(string(p.event.name[len("Total "):])))
 }
 
 // identify returns a key that the events of one operation or flow share. An id holds for the whole trace, unless it says otherwise.

@@ -2,6 +2,7 @@ package pftrace
 
 import (
 	"cmp"
+	"math"
 	"strconv"
 	"strings"
 
@@ -132,6 +133,12 @@ func (p *parser) arrange() (unit string) {
 			t.Name = p.tracks[t.parent].Name
 		}
 		t.Name = cmp.Or(t.Name, "(no name)")
+		// The profiler declares an instance's threads in any order.
+		if n, err := strconv.Atoi(strings.TrimPrefix(t.Name, "Thread ")); calyx && err == nil {
+			t.Rank = math.MinInt32 + int64(n)
+		} else if t == root && !t.isOwned {
+			t.Rank = math.MinInt64
+		}
 		root.group.Add(t.Track)
 	}
 	if calyx && len(processes) == 0 {

@@ -129,9 +129,10 @@ func (p *painter) drawFlows() (all bool) {
 	}
 	flows, all := p.t.Flows(p.from, p.to, most, func(flow *timeline.Flow) bool {
 		_, _, visible := heights(flow)
-		return visible
+		within := func(time float64) bool { return time >= p.from && time <= p.to }
+		return visible && (flow.Alarming || within(flow.From.Time) || within(flow.To.Time)) // one that only crosses says nothing
 	})
-	ink := f.Theme.Text.Fade(0.4)
+	ink := f.Theme.Text.Fade(0.45 - 0.3*min(float64(len(flows))/200, 1))
 	if p.lit != nil {
 		ink = ink.Fade(0.3)
 	}

@@ -28,16 +28,17 @@ type View struct {
 	// Lit, unless nil, says which spans keep their colour while the rest are dimmed.
 	Lit func(track *timeline.Track, span *timeline.Span) bool
 
-	t         *timeline.Timeline
-	collapsed []bool // by group
-	rows      []row
-	rowOf     map[int32]int           // by track key: its first row, or its collapsed group's
-	tracks    map[int]*timeline.Track // by key
-	rowHeight float64
-	legend    []int // the classes in use
-	palette   *palette
-	highlight *highlight
-	located   *location
+	t          *timeline.Timeline
+	collapsed  []bool // by group
+	rows       []row
+	rowOf      map[int32]int           // by track key: its first row, or its collapsed group's
+	tracks     map[int]*timeline.Track // by key
+	rowHeight  float64
+	labelShare float64
+	legend     []int // the classes in use
+	palette    *palette
+	highlight  *highlight
+	located    *location
 }
 
 // New returns the view of a timeline.
@@ -47,8 +48,12 @@ func New(t *timeline.Timeline) *View {
 		v.collapsed[g] = t.Groups[g].Collapsed
 	}
 	v.tracks = map[int]*timeline.Track{}
+	longest := 0
 	for _, track := range t.AllTracks() {
-		v.tracks[int(track.Key)] = track
+		v.tracks[int(track.Key)], longest = track, max(longest, len(track.Name))
+	}
+	if v.labelShare = 0.42; longest > 16 {
+		v.labelShare = 0.6
 	}
 	v.layOut()
 	v.rowHeight = min(max(math.Floor(720/float64(max(len(v.rows), 1))), 16), 34)
@@ -115,9 +120,13 @@ func (v *View) layOut() {
 
 // Bounds implements [viewer.View].
 func (v *View) Bounds() viewer.Bounds {
+	band := 0.0
+	if len(v.legend) > 0 || v.t.Marked != "" || v.t.Caption != "" || v.t.HasFlows() {
+		band = legendHeight
+	}
 	return viewer.Bounds{
 		Epoch: v.t.Epoch, End: v.t.End, Rows: float64(len(v.rows)), Unit: v.t.Unit, Resolution: v.t.Tick,
-		UnitWidth: math.MaxFloat64, RowHeight: v.rowHeight, LabelShare: 0.42, BandHeight: legendHeight, Tracks: true,
+		UnitWidth: math.MaxFloat64, RowHeight: v.rowHeight, LabelShare: v.labelShare, BandHeight: band, Tracks: true,
 	}
 }
 
