@@ -20,6 +20,9 @@ type finder struct {
 	found []Finding
 	// first holds, by ring, the first op of each kind.
 	first []map[OpKind]int
+	// cycles says, by ring, that it has an op in a loop over tiles. One that is filled only once needs no release.
+	cycles    []bool
+	anyCycles bool
 	// leaving holds the kinds of edge that leave each op.
 	leaving [][]EdgeKind
 }
@@ -28,16 +31,19 @@ type finder struct {
 // where the input holds enough to tell: it may be one side of a ring, or hand the ring to code elsewhere.
 func (k *Kernel) Findings() []Finding {
 	f := &finder{Kernel: k, first: make([]map[OpKind]int, len(k.Rings)), leaving: make([][]EdgeKind, len(k.Ops))}
+	f.cycles = make([]bool, len(k.Rings))
 	for ring := range f.first {
 		f.first[ring] = map[OpKind]int{}
 	}
 	for i := range slices.Backward(k.Ops) {
 		for _, ring := range k.Ops[i].Rings {
+			f.cycles[ring] = f.cycles[ring] || k.Ops[i].Steady
 			if _, known := f.first[ring][k.Ops[i].Kind]; !known || !k.Ops[i].Wrapped {
 				f.first[ring][k.Ops[i].Kind] = i
 			}
 		}
 	}
+	f.anyCycles = slices.Contains(f.cycles, true)
 	for _, e := range k.Edges {
 		if e.From.Kind == OpNode {
 			f.leaving[e.From.Index] = append(f.leaving[e.From.Index], e.Kind)
@@ -89,7 +95,7 @@ func (f *finder) sides(ring int) {
 			f.atOp(fault, op, "%s %s. %s", r.Name, what, consequence)
 		}
 	}
-	lacks(Wait, whole, []OpKind{Release}, "is waited for but never released", "The producer will block once every slot is full.")
+	lacks(Wait, whole && (f.cycles[ring] || !f.anyCycles), []OpKind{Release}, "is waited for but never released", "The producer will block once every slot is full.")
 	lacks(Release, whole, []OpKind{Wait, TestWait}, "is released but never waited for", "A slot may be read before it is full.")
 	lacks(Acquire, whole, []OpKind{Commit, Load, GetBarrier}, "is acquired, but no commit or TMA load completes the slot", "The consumer will wait for ever.")
 	lacks(Load, whole, []OpKind{Acquire}, "is loaded but never acquired", "A slot may be overwritten while it is read.")
@@ -104,7 +110,7 @@ func (f *finder) sides(ring int) {
 		f.atRing(false, ring, "Only the consumer of %s is in the input.", r.Name)
 	}
 	if wait, has := f.first[ring][Wait]; has && r.Buffers != nil && !f.has(ring, WGMMA, UMMA, MMA, SmemRead, Store) {
-		f.atOp(false, wait, "No multiply is visible after the wait on %s. It may be in a function that is defined elsewhere.", r.Name)
+		f.atOp(false, wait, "No multiply or copy is visible after the wait on %s. It may be in a function that is defined elsewhere.", r.Name)
 	}
 }
 

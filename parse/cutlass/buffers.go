@@ -14,6 +14,8 @@ type buffer struct {
 	cutlass.Buffer
 	view  value
 	owner *cxx.Scope
+	union *cxx.Scope // that it shares its memory in
+	size  *cxx.Expr
 	index int // in the kernel
 }
 
@@ -95,7 +97,7 @@ func (t *bufferTable) noteCount(typ typeRef) {
 // member makes a buffer of a field that is an array for tensors.
 func (t *bufferTable) member(d *cxx.Decl) {
 	t.alternatives(typeOf(d), func(typ typeRef) {
-		if (typ.Text == "array_aligned" || typ.Text == "ArrayEngine") && t.byKey[bufferKey{t.ownerOf(d.In), d.Name}] == nil {
+		if (typ.Text == "array_aligned" || typ.Text == "ArrayEngine" || typ.Text == "array" && layoutIn(typ.Expr) != "") && t.byKey[bufferKey{t.ownerOf(d.In), d.Name}] == nil {
 			t.declared(d, typ)
 		}
 	})
@@ -141,18 +143,26 @@ func (t *bufferTable) declared(d *cxx.Decl, array typeRef) *buffer {
 	if array.Expr != nil && len(array.Targs) > 1 {
 		size = array.Targs[1]
 	}
-	size.Walk(func(e *cxx.Expr) bool {
-		switch {
-		case b.Layout != "":
-		case e.Text == "cosize_v" && len(e.Targs) == 1:
-			b.Layout = e.Targs[0].String()
-		case e.Kind == cxx.Call && e.X.Text == "cosize" && len(e.Args) == 1:
-			b.Layout = strings.TrimSuffix(e.Args[0].String(), "{}")
-		}
-		return true
-	})
+	if b.Layout, b.size = layoutIn(size), size; d.In.Union {
+		b.union = d.In
+	}
 	b.Stages = t.stagesIn(typeRef{size, cmp.Or(array.scope, d.In)})
 	return b
+}
+
+// layoutIn returns the layout whose cosize an expression holds, or "".
+func layoutIn(size *cxx.Expr) (layout string) {
+	size.Walk(func(e *cxx.Expr) bool {
+		switch {
+		case layout != "":
+		case e.Text == "cosize_v" && len(e.Targs) == 1:
+			layout = e.Targs[0].String()
+		case e.Kind == cxx.Call && e.X.Text == "cosize" && len(e.Args) == 1:
+			layout = strings.TrimSuffix(e.Args[0].String(), "{}")
+		}
+		return layout == ""
+	})
+	return layout
 }
 
 // used returns the buffer of a symbol that is made a pointer to shared memory.
@@ -212,11 +222,11 @@ func (t *bufferTable) countIn(e typeRef) cutlass.Stages {
 	}
 	if len(modes) >= 3 {
 		last := typeRef{modes[len(modes)-1], e.scope}
-		if n, ok := t.constant(last); ok && t.counts[strconv.Itoa(n)] {
+		if n, ok := t.constant(last); ok && t.counts[strconv.Itoa(n)] && (last.Targs == nil || last.Targs[0].Kind == cxx.Literal) {
 			return cutlass.Stages{Expr: strconv.Itoa(n), Count: n}
 		}
 	}
-	if (e.Kind == cxx.Name || e.Kind == cxx.Binary) && t.counts[e.String()] {
+	if (e.Kind == cxx.Name || e.Kind == cxx.Binary) && t.counts[e.String()] || e.Kind == cxx.Choice && t.counts[e.Args[0].String()] {
 		return t.stages(e)
 	}
 	return cutlass.Stages{}
@@ -240,7 +250,7 @@ func (t *bufferTable) finish(fileIndex map[string]int) (buffers []cutlass.Buffer
 		return t.all[i].Name, origin
 	})
 	for i, b := range t.all {
-		b.Name = names[i]
+		b.Name, b.Layout = names[i], cmp.Or(b.Layout, b.size.String())
 		b.index, buffers = i, append(buffers, b.Buffer)
 	}
 	return buffers

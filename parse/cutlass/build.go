@@ -15,19 +15,19 @@ type builder struct {
 	cutlass.Kernel
 	*program
 	events     []*event
+	buffers    []*buffer
 	groupFuncs []*cxx.Func
 	ringsOf    [][]int // by buffer
-	bare       []bool  // by buffer: it is loaded outside any ring
+	bare       []bool  // by buffer: it is filled outside any ring
 	barriers   map[string]int
 	connected  map[[2]cutlass.Node]bool
-	blackwell  bool // a multiply is a umma
 
 	mark  int // of the present search
 	queue []*event
 }
 
 func build(p *program, buffers *bufferTable, runs []*run) *cutlass.Kernel {
-	b := &builder{program: p, barriers: map[string]int{}, connected: map[[2]cutlass.Node]bool{}}
+	b := &builder{program: p, buffers: buffers.all, barriers: map[string]int{}, connected: map[[2]cutlass.Node]bool{}}
 	fileIndex := map[string]int{}
 	for i, source := range p.sources {
 		fileIndex[source.Name] = i
@@ -47,6 +47,7 @@ func build(p *program, buffers *bufferTable, runs []*run) *cutlass.Kernel {
 		b.Ops[e.op].Rings = include(b.Ops[e.op].Rings, e.rings...)
 	}
 	b.tieBatches()
+	b.stageSliced()
 	return &b.Kernel
 }
 
@@ -157,7 +158,6 @@ func (b *builder) nameMultiplies() {
 			if ofGroup[op.Group] == "" && slices.ContainsFunc(e.reads[1], func(a atom) bool { return a.loaded }) {
 				op.Kind = cutlass.MMA
 			}
-			b.blackwell = b.blackwell || op.Kind == cutlass.UMMA
 		}
 	}
 }
@@ -186,6 +186,19 @@ func (b *builder) tieBatches() {
 				op.Rings = b.Ops[i+1].Rings
 			case op.Kind == cutlass.BatchWait && op.Rings == nil && len(all) == 1:
 				op.Rings = all
+			}
+		}
+	}
+}
+
+// stageSliced gives its ring's stage count to a buffer whose layout is defined out of sight, if a pipeline state slices it.
+func (b *builder) stageSliced() {
+	for _, e := range b.events {
+		for _, tensor := range slices.Concat(e.writes, e.reads) {
+			for _, index := range buffersOf(tensor) {
+				if buffer, ring := &b.Buffers[index], b.ringWith(e, index); ring >= 0 && buffer.Declared && buffer.Expr == "" && tensor.has(slot) {
+					buffer.Stages = b.Rings[ring].Stages
+				}
 			}
 		}
 	}

@@ -251,11 +251,8 @@ func (w *walker) function(c *call) (value, bool) {
 			this = &thing{class: class, run: w.run}
 		}
 	}
-	if d := w.lookup(name); overloads == nil && d != nil && d.Kind != cxx.Variable {
-		if d.Kind == cxx.Struct || w.class(name) != nil {
-			return w.construct(name, c.Args, c.args), true
-		}
-		return nil, false
+	if d := w.lookup(name); overloads == nil && d != nil && d.Kind != cxx.Variable && d.Kind != cxx.Constant {
+		return w.construct(name, c.Args, c.args), true
 	}
 	if overloads == nil && (c.X.X == nil || w.isNamespace(typeRef{c.X.X, w.fn.Scope})) {
 		overloads, this = accepting(w.free[c.name], len(c.args)), &thing{run: w.run}
@@ -291,17 +288,23 @@ func (w *walker) isRunning(f *cxx.Func) bool {
 	return false
 }
 
-// construct returns an object of a type, or nil if it is of no interest.
+// construct returns an object of a type, or the only argument if the object is a copy of that.
 func (w *walker) construct(typ typeRef, exprs []*cxx.Expr, args []value) value {
 	class := w.class(typ)
-	if class == nil || len(args) == 1 && slices.ContainsFunc(args[0], func(a atom) bool { return w.classOfThing(a.thing) == class }) {
-		if len(args) == 1 {
-			return args[0]
+	isOriginal := func(a atom) bool {
+		if class != nil {
+			return w.classOfThing(a.thing) == class
 		}
+		return a.kind != symbol || typ.Expr == nil || a.typ.Expr != nil && a.typ.Text == typ.Text
+	}
+	if len(args) == 1 && slices.ContainsFunc(args[0], isOriginal) {
+		return args[0]
+	}
+	if class == nil {
 		for _, arg := range args {
 			markPassed(arg)
 		}
-		return nil
+		return only(&thing{typ: typ, run: w.run})
 	}
 	object := tuple(exprs, args)
 	t := object[0].thing

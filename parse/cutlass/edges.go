@@ -52,6 +52,7 @@ func (b *builder) findEdges() {
 			b.multiplyEdges(e)
 		}
 	}
+	b.accumulatorEdges()
 	for _, e := range b.events {
 		if e.wrapped {
 			continue
@@ -87,7 +88,7 @@ func (b *builder) bufferEdges(e *event) {
 	}
 }
 
-// multiplyEdges ties a multiply to the waits for its operands, and on SM100 to the acquire of its accumulator.
+// multiplyEdges ties a multiply to the waits for its operands.
 func (b *builder) multiplyEdges(e *event) {
 	for _, operand := range e.reads {
 		for _, buffer := range buffersOf(withOrigins(operand)) {
@@ -104,14 +105,42 @@ func (b *builder) multiplyEdges(e *event) {
 	for _, ring := range e.rings {
 		b.connectAll(b.waitsFor(e, ring), e, cutlass.WaitToMultiply, ring)
 	}
-	if b.Ops[e.op].Kind != cutlass.UMMA {
-		return
+}
+
+// accumulatorEdges ties each umma to the ring that guards its accumulator, which has no buffer: the one that
+// is committed next or, where the commit is not in the input, the one that was last acquired.
+func (b *builder) accumulatorEdges() {
+	guardsAccumulator := func(ring int) bool { return b.Rings[ring].Buffers == nil }
+	isUMMA := func(e *event) bool { return b.Ops[e.op].Kind == cutlass.UMMA }
+	tie := func(multiply *event, ring int) {
+		multiply.rings = include(multiply.rings, ring)
+		b.connectAll(b.nearest(multiply, ring, cutlass.Acquire, cutlass.Commit), multiply, cutlass.SameSlot, ring)
 	}
-	for _, h := range b.holds(e, cutlass.Producer) {
-		if b.Rings[h.ring].Buffers == nil {
-			e.rings = include(e.rings, h.ring)
-			b.connectAll(b.nearest(e, h.ring, cutlass.Acquire, cutlass.Commit), e, cutlass.SameSlot, h.ring)
-			break
+	committed := make([]bool, len(b.Rings))
+	for _, commit := range b.events {
+		if commit.kind != cutlass.Commit || len(commit.rings) != 1 || !guardsAccumulator(commit.rings[0]) {
+			continue
+		}
+		ring := commit.rings[0]
+		committed[ring] = true
+		multiplies := b.before(commit, func(e *event) verdict {
+			if e.kind == cutlass.Commit && slices.ContainsFunc(e.rings, guardsAccumulator) || e.kind == cutlass.Acquire && e.on(ring) {
+				return stop
+			}
+			return verdict(truth(isUMMA(e))) * takeMore
+		})
+		for _, e := range multiplies {
+			if last := multiplies[0]; b.Ops[e.op].Get("accum") == b.Ops[last.op].Get("accum") || e.loop == last.loop && e.loop != commit.loop {
+				tie(e, ring)
+			}
+		}
+	}
+	for _, e := range b.events {
+		if isUMMA(e) {
+			held := b.holds(e, cutlass.Producer)
+			if at := slices.IndexFunc(held, func(h hold) bool { return guardsAccumulator(h.ring) && !committed[h.ring] }); at >= 0 {
+				tie(e, held[at].ring)
+			}
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package cutlass
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -29,7 +30,7 @@ func (w *walker) eval(e *cxx.Expr) value {
 		return tuple(e.Args, w.evalAll(e.Args))
 	case cxx.Unary:
 		if v := w.variableOf(e.X); v != nil && (e.Text == "++" || e.Text == "--") {
-			v.steps, v.changed = v.steps+1, true
+			v.steps, v.changed, v.firstLoop = v.steps+1, true, cmp.Or(v.firstLoop, w.loop)
 		}
 		return w.eval(e.X)
 	case cxx.Binary:
@@ -140,7 +141,7 @@ func (w *walker) member(object value, name string) value {
 			member.of = t
 			return member
 		})
-		return own.union(w.supplied(t, request{field: name}).each(func(t *thing) value { return t.parts[name] }))
+		return own.union(tensors(w.supplied(t, request{field: name}).each(func(t *thing) value { return t.parts[name] })))
 	}).possible(w.guards)
 }
 
@@ -166,7 +167,7 @@ func (w *walker) item(whole value, r request) value {
 			}
 			return item
 		})
-		return own.union(w.supplied(t, r).each(at))
+		return own.union(tensors(w.supplied(t, r).each(at)))
 	}).possible(w.guards)
 }
 

@@ -67,6 +67,9 @@ func (e *event) note(key, text string) {
 func (w *walker) ringOp(kind cutlass.OpKind, c *call) value {
 	e, name := w.emit(kind, c.Expr), lastName(c.X.X)
 	e.note("pipeline", name)
+	if e.move = c.name != string(kind); e.move { // the format has no such op
+		e.note("callee", c.name)
+	}
 	if e.pipelines, e.state = c.receiver.of(symbol, record), c.arg(0); len(e.pipelines) == 0 {
 		e.unresolved = append(e.unresolved, name+" could not be followed to a pipeline.")
 	}
@@ -214,6 +217,11 @@ func usesTMA(v value) bool {
 	return slices.ContainsFunc(v, func(a atom) bool { return a.isTMA || a.kind == descriptor && usesTMA(a.call.receiver) })
 }
 
+func isTensorMap(t typeRef) bool {
+	text := t.String()
+	return strings.Contains(text, "TmaDescriptor") || strings.Contains(text, "TensorMap")
+}
+
 // bareBarrier names the barrier among the arguments of with(), or returns "" if none can be one.
 // It is the first, unless a tensor map comes before it.
 func (w *walker) bareBarrier(with *call) string {
@@ -225,10 +233,10 @@ func (w *walker) bareBarrier(with *call) string {
 			}
 			return ""
 		}
-		switch typ := objects[0].typ.String(); {
-		case typ == "bool":
+		switch typ := objects[0].typ; {
+		case typ.String() == "bool":
 			return ""
-		case strings.Contains(typ, "TmaDescriptor") || strings.Contains(typ, "TensorMap"):
+		case isTensorMap(typ):
 		case objects[0].name != "":
 			return objects[0].name
 		default:

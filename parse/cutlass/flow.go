@@ -116,6 +116,13 @@ func (b *builder) tie() {
 		}
 	}
 	for _, e := range b.events {
+		if e.kind == cutlass.SmemWrite && e.rings == nil {
+			for _, buffer := range buffersOf(e.writes[0]) {
+				b.bare[buffer] = b.bare[buffer] || b.ringsOf[buffer] == nil
+			}
+		}
+	}
+	for _, e := range b.events {
 		if e.kind == cutlass.Call {
 			b.tieCall(e)
 		} else if e.reads != nil {
@@ -128,14 +135,23 @@ func (b *builder) tie() {
 }
 
 // tieTensor ties an event to the held ring that a tensor belongs to. For a buffer of no ring so far, that is the
-// one whose state slices it; failing that, if it may be assumed, the latest.
+// one whose state slices it, or else the only one with its stage count, or else, if it may be assumed, the latest.
 func (b *builder) tieTensor(e *event, tensor value, held []hold, assume bool) (tied bool) {
 	for _, a := range tensor.of(shared) {
 		buffer := a.buffer.index
 		fitting := slices.DeleteFunc(slices.Clone(held), func(h hold) bool { return !slices.Contains(b.ringsOf[buffer], h.ring) })
+		if len(fitting) == 0 && b.ringsOf[buffer] == nil && e.writes == nil && a.buffer.union != nil { // another view of the same bytes
+			fitting = slices.DeleteFunc(slices.Clone(held), func(h hold) bool {
+				return !slices.ContainsFunc(b.Rings[h.ring].Buffers, func(other int) bool { return b.buffers[other].union == a.buffer.union })
+			})
+		}
 		if len(fitting) == 0 && (b.ringsOf[buffer] == nil || e.writes != nil) && !b.bare[buffer] {
 			at := slices.IndexFunc(held, func(h hold) bool { return h.indexes(tensor) })
-			if at < 0 && assume && (e.writes != nil || a.buffer.Expr != "" || !a.buffer.Declared) {
+			sameStages := func(h hold) bool { return a.buffer.Expr != "" && b.Rings[h.ring].Expr == a.buffer.Expr }
+			if alike := slices.IndexFunc(held, sameStages); at < 0 && !tensor.has(slot) && alike >= 0 && !slices.ContainsFunc(held[alike+1:], sameStages) {
+				at = alike
+			}
+			if at < 0 && assume && (!tensor.has(slot) || e.writes != nil) && (e.writes != nil || a.buffer.Expr != "" || !a.buffer.Declared) {
 				at = 0
 			}
 			if at >= 0 && at < len(held) {

@@ -2,7 +2,7 @@ package cutlass
 
 import (
 	"fmt"
-	"strings"
+	"slices"
 
 	"stagelight/model/cutlass"
 )
@@ -24,42 +24,53 @@ func (l *loop) within(outer *loop) bool {
 	return l != nil
 }
 
-// findLags works out how far each ring's releases trail its waits. If the loop over tiles releases the
-// state that it waited on, or a copy made in the loop, the steps between them say. If it
-// keeps a state apart for releasing, the lag is the number of slots left to release after the loop.
+// Evidence of a lag, the weakest first.
+const (
+	trailing = 1 + iota // the loop over tiles keeps a state apart for releasing
+	counted             // the steps between the two states
+	drained             // the number of slots that are left to release after the loop
+)
+
+// findLags works out how far each ring's releases trail its waits.
 func (b *builder) findLags() {
-	trailing := make([]bool, len(b.Rings))
-	for _, e := range b.events {
-		if e.kind != cutlass.Release || e.wrapped || e.tileLoop() == nil {
-			continue
-		}
-		for _, ring := range e.rings {
-			r, waits := &b.Rings[ring], b.nearest(e, ring, cutlass.Wait)
-			if waits == nil || e.stateVariable.same == nil {
-				continue
-			}
-			released, waited := e.stateVariable, waits[0].stateVariable
-			if released.same != waited.same && !released.same.loop.within(e.tileLoop()) {
-				trailing[ring] = true
-			} else if lag := max(waited.steps-released.steps, 0); released.origin == waited.origin && (r.LagSource == "" || lag > r.Lag) {
-				r.Lag, r.LagSource = lag, fmt.Sprintf("line %d releases the slot that line %d waited for", e.at.Line, waits[0].at.Line)
-				if lag > 0 {
-					r.LagSource = fmt.Sprintf("line %d releases a slot %d behind the one that line %d waited for", e.at.Line, lag, waits[0].at.Line)
-				}
-			}
+	evidence, apart := make([]int, len(b.Rings)), make([]bool, len(b.Rings))
+	offer := func(ring, strength, lag int, source string) {
+		if r := &b.Rings[ring]; strength > evidence[ring] || strength == evidence[ring] && lag > r.Lag {
+			evidence[ring], r.Lag, r.LagSource = strength, lag, source
 		}
 	}
 	for ring := range b.Rings {
-		r := &b.Rings[ring]
-		if trailing[ring] || r.LagSource == "" && !strings.Contains(r.Type(), "Umma") && !b.blackwell {
-			r.Lag, r.LagSource = 1, ""
+		b.Rings[ring].Lag = truth(slices.Contains(b.Rings[ring].Types, "PipelineTmaAsync"))
+	}
+	for _, e := range b.events {
+		tiles, released := e.tileLoop(), e.stateVariable
+		if e.kind != cutlass.Release || e.wrapped || tiles == nil || released.same == nil {
+			continue
+		}
+		for _, ring := range e.rings {
+			waits := b.nearest(e, ring, cutlass.Wait)
+			if waits == nil {
+				continue
+			}
+			waited := waits[0].stateVariable
+			lag, known := max(waited.steps-released.steps, 0), released.origin == waited.origin
+			if released.same != waited.same && !released.same.loop.within(tiles) {
+				apart[ring] = true
+				offer(ring, trailing, 1, "")
+				known = known && lag <= 1 && (waited.firstLoop == nil || waited.firstLoop.within(tiles))
+			}
+			if known && lag == 0 {
+				offer(ring, counted, 0, fmt.Sprintf("line %d releases the slot that line %d waited for", e.at.Line, waits[0].at.Line))
+			} else if known {
+				offer(ring, counted, lag, fmt.Sprintf("line %d releases a slot %d behind the one that line %d waited for", e.at.Line, lag, waits[0].at.Line))
+			}
 		}
 	}
 	for _, e := range b.events {
 		if e.kind == cutlass.Release && e.loop != nil && e.loop.trips >= 0 && !e.loop.blocks && e.tileLoop() == nil {
 			for _, ring := range e.rings {
-				if r := &b.Rings[ring]; trailing[ring] {
-					r.Lag, r.LagSource = e.loop.trips, fmt.Sprintf("line %d releases the last %s = %d slots after the loop", e.at.Line, e.loop.bound, e.loop.trips)
+				if apart[ring] {
+					offer(ring, drained, e.loop.trips, fmt.Sprintf("line %d releases the slots that are left after the loop, and %s is %d", e.at.Line, e.loop.bound, e.loop.trips))
 				}
 			}
 		}

@@ -17,14 +17,17 @@ var batchCalls = map[string]cutlass.OpKind{
 	"warpgroup_arrive": cutlass.BatchOpen, "warpgroup_commit_batch": cutlass.BatchClose, "warpgroup_wait": cutlass.BatchWait,
 }
 
-func isRingCall(name string) bool {
+// ringCall returns the op that a method is or is a variant of, as producer_commit_local is; or "".
+func ringCall(name string) cutlass.OpKind {
 	for _, kind := range ringCalls {
-		if name == string(kind) {
-			return true
+		if rest, ok := strings.CutPrefix(name, string(kind)); ok && (rest == "" || rest[0] == '_') {
+			return kind
 		}
 	}
-	return false
+	return ""
 }
+
+func isRingCall(name string) bool { return ringCall(name) != "" }
 
 func isCopy(name string) bool { return name == "copy" || name == "copy_if" || name == "copy_aligned" }
 
@@ -81,8 +84,8 @@ func (w *walker) libraryMethod(c *call) (value, bool) {
 	case "layout", "shape", "stride", "size":
 		return nil, true
 	}
-	if isRingCall(c.name) {
-		return w.ringOp(cutlass.OpKind(c.name), c), true
+	if kind := ringCall(c.name); kind != "" {
+		return w.ringOp(kind, c), true
 	}
 	return nil, false
 }
@@ -102,12 +105,11 @@ func (w *walker) partition(c *call) (value, bool) {
 	switch c.name {
 	case "partition_S", "partition_D", "partition_A", "partition_B", "partition_C", "retile", "retile_S", "retile_D":
 		return c.arg(0), true
-	case "make_fragment_A", "make_fragment_B", "make_fragment_E", "partition_fragment_A", "partition_fragment_B":
+	case "make_fragment_A", "make_fragment_B", "make_fragment_E", "partition_fragment_A", "partition_fragment_B",
+		"mma_partition_fragment_AB": // FlashAttention's
 		// Descriptors of shared memory, unless something is copied into them.
-		if tensor := c.arg(0); tensor.has(symbol) && !tensor.has(shared) {
-			return tensor.union(only(&thing{kind: fragment, doubtful: true})), true
-		}
-		return c.arg(0).union(registers()), true
+		tensor := c.arg(len(c.args) - 1)
+		return tensor.union(only(&thing{kind: fragment, doubtful: tensor.has(symbol) && !tensor.has(shared)})), true
 	case "make_fragment_C", "partition_fragment_C":
 		return registers(), true
 	}
@@ -117,8 +119,11 @@ func (w *walker) partition(c *call) (value, bool) {
 func (w *walker) libraryFunction(c *call) (value, bool) {
 	switch c.name {
 	case "make_smem_ptr":
+		if len(c.Args) == 1 && c.Args[0].Text == "&" && c.Args[0].X.Kind == cxx.Member { // one object, such as a tensor map
+			return nil, true
+		}
 		return c.arg(0).each(func(t *thing) value {
-			if t.kind == symbol && t.name != "" && (t.of != nil && t.of.name != "" || t.decl != nil && t.decl.Shared) {
+			if t.kind == symbol && t.name != "" && !isTensorMap(t.typ) && (t.of != nil && t.of.name != "" || t.decl != nil && t.decl.Shared) {
 				return w.used(t, w.place(w.fn.Scope, int(c.Line))).view
 			}
 			return only(t)
@@ -138,6 +143,12 @@ func (w *walker) libraryFunction(c *call) (value, bool) {
 		return c.arg(0), true
 	case "domain_offset":
 		return sliced(c.arg(1), c.args[:min(1, len(c.args))]), true
+	case "make_zip_tensor":
+		var all value
+		for _, arg := range c.args {
+			all = all.union(arg)
+		}
+		return all, true
 	case "make_coord":
 		return sliced(nil, c.args), true
 	case "tma_partition": // (atom, ..., shared, global) gives [global, shared]
@@ -158,8 +169,8 @@ func (w *walker) libraryFunction(c *call) (value, bool) {
 }
 
 func (w *walker) makeTensor(c *call) value {
-	if c.X.Targs != nil {
-		return registers()
+	if c.X.Targs != nil { // of a shape, or descriptors of a tensor
+		return c.arg(0).of(shared).union(registers())
 	}
 	for _, a := range c.arg(0).of(shared) {
 		if a.buffer.Layout == "" && len(c.Args) > 1 {
@@ -218,7 +229,7 @@ func lastName(e *cxx.Expr) string {
 	case e.Kind == cxx.Call && e.X.Text == "conditional_return" && len(e.Args) == 2, e.Kind == cxx.Choice:
 		return lastName(e.Args[0]) + "|" + lastName(e.Args[1])
 	case e.Kind == cxx.Call && e.X.Text == "get" && e.X.Targs != nil:
-	case e.Kind == cxx.Call && len(e.Args) == 1 && e.Args[0].Text != "_" && (e.X.Targs != nil || e.X.X != nil):
+	case e.Kind == cxx.Call && len(e.Args) > 0 && (e.X.Text == "make_zip_tensor" || len(e.Args) == 1 && (e.X.Targs != nil || e.X.Kind == cxx.Name && e.X.X != nil)):
 		return lastName(e.Args[0])
 	case e.Kind == cxx.Call || e.Kind == cxx.Index || e.Kind == cxx.Unary:
 		return lastName(e.X)

@@ -18,15 +18,18 @@ type candidate struct {
 	runs  map[*run]bool
 	// It has ops of a side other than a tail.
 	produced, consumed bool
-	merged             *candidate
+	merged             []*candidate // those that it has become
 	index              int
 }
 
-func (c *candidate) root() *candidate {
-	for c.merged != nil {
-		c = c.merged
+func (c *candidate) rings() (rings []int) {
+	if c.merged == nil {
+		return []int{c.index}
 	}
-	return c
+	for _, into := range c.merged {
+		rings = include(rings, into.rings()...)
+	}
+	return rings
 }
 
 func isPipelineType(t typeRef) bool {
@@ -44,17 +47,25 @@ func (b *builder) newCandidate(t *thing) *candidate {
 		c.Place = b.place(t.decl.In, t.decl.Line)
 	}
 	b.alternatives(t.typ, func(typ typeRef) {
-		if isPipelineType(typ) && !slices.Contains(c.Types, typ.Text) {
-			if c.Types = append(c.Types, typ.Text); c.Expr == "" {
-				c.Stages = b.stages(typeRef{typ.Targs[0], typ.scope})
-			}
+		if !isPipelineType(typ) {
+			return
+		}
+		if !slices.Contains(c.Types, typ.Text) {
+			c.Types = append(c.Types, typ.Text)
+		}
+		if stages := b.stages(typeRef{typ.Targs[0], typ.scope}); c.Expr == "" {
+			c.Stages = stages
+		} else if !slices.Contains(strings.Split(c.Expr, " | "), stages.Expr) {
+			c.Stages = cutlass.Stages{Expr: c.Expr + " | " + stages.Expr}
 		}
 	})
 	return c
 }
 
 func (c *candidate) absorb(other *candidate) {
-	other.merged = c
+	if other.merged = append(other.merged, c); len(other.Name) > len(c.Name) {
+		c.Name = other.Name // it says more
+	}
 	c.produced, c.consumed, c.Passed = c.produced || other.produced, c.consumed || other.consumed, c.Passed || other.Passed
 	c.Buffers = include(c.Buffers, other.Buffers...)
 	for r := range other.runs {
@@ -78,7 +89,7 @@ func (b *builder) findRings() {
 			}
 			c.produced = c.produced || e.kind.Role() == cutlass.Producer && e.kind != cutlass.Tail
 			c.consumed = c.consumed || e.kind.Role() == cutlass.Consumer
-			for _, target := range e.writes {
+			for _, target := range e.writes { // of a load
 				c.Buffers = include(c.Buffers, buffersOf(target.possible(a.guards))...)
 			}
 		}
@@ -87,7 +98,7 @@ func (b *builder) findRings() {
 	b.nameRings(all)
 	for _, e := range b.events {
 		for _, a := range e.pipelines {
-			e.rings = include(e.rings, candidates[a.thing].root().index)
+			e.rings = include(e.rings, candidates[a.thing].rings()...)
 		}
 	}
 }
@@ -96,25 +107,36 @@ func unmerged(all []*candidate) []*candidate {
 	return slices.DeleteFunc(all, func(c *candidate) bool { return c.merged != nil })
 }
 
-// mergeNamesakes joins the variables of one name in the methods of a struct, unless their types differ.
+// mergeNamesakes joins the variables of one name in the methods of a struct, unless they differ in type. Where the
+// types are template parameters, they must differ in buffers too. A variable that fits several rings stands for each.
 func mergeNamesakes(all []*candidate) []*candidate {
 	type key struct {
 		class *cxx.Scope
 		name  string
 	}
+	vagueness := func(c *candidate) int { return truth(c.alias == nil) + truth(c.alias == nil && c.Buffers == nil) }
 	byName := map[key][]*candidate{}
-	for _, c := range all {
+	for _, c := range slices.SortedStableFunc(slices.Values(all), func(a, b *candidate) int { return vagueness(a) - vagueness(b) }) {
 		k := key{c.class, c.Name}
-		at := slices.IndexFunc(byName[k], func(other *candidate) bool {
-			return c.alias == nil || other.alias == nil || c.Alias == other.Alias || c.alias == other.alias
-		})
-		if at >= 0 {
-			byName[k][at].absorb(c)
-		} else if len(byName[k]) < maxCandidates {
+		fitting := slices.DeleteFunc(slices.Clone(byName[k]), func(other *candidate) bool { return c.Alias != other.Alias })
+		if len(fitting) == 0 {
+			fitting = slices.DeleteFunc(slices.Clone(byName[k]), c.differs)
+		}
+		for _, other := range fitting {
+			other.absorb(c)
+		}
+		if len(fitting) == 0 && len(byName[k]) < maxCandidates {
 			byName[k] = append(byName[k], c)
 		}
 	}
 	return unmerged(all)
+}
+
+func (c *candidate) differs(other *candidate) bool {
+	if c.alias != nil && other.alias != nil {
+		return c.alias != other.alias
+	}
+	return c.Buffers != nil && other.Buffers != nil && !slices.Equal(c.Buffers, other.Buffers)
 }
 
 // mergeCounterparts joins two variables that only make sense together, such as the producer's

@@ -82,6 +82,9 @@ func (w *walker) supplied(parameter *thing, r request) (result value) {
 	return result
 }
 
+// tensors keeps what a supplier is trusted with: its own unknowns say nothing of the user's.
+func tensors(v value) value { return v.of(record, shared, fragment, global, nowhere) }
+
 // fit scores a supplier, and is negative for one that cannot be meant. Size is 0 if unknown.
 func (s supplier) fit(parameter *thing, r request, size int) (score int) {
 	const sameType, pairedName = 1000, 100

@@ -69,9 +69,10 @@ type variable struct {
 	decl  *cxx.Decl
 	loop  *loop // that it is declared in
 	// A pipeline state is a copy of origin, or is origin, and has been advanced steps times.
-	origin  *variable
-	steps   int
-	changed bool
+	origin    *variable
+	steps     int
+	firstLoop *loop // in which it was advanced
+	changed   bool
 	// A parameter may have been given another variable, the same.
 	parameterOf *cxx.Func
 	same        *variable

@@ -78,7 +78,7 @@ func (p *parser) structure(i, end int, template []*Decl) (after int, ok bool) {
 	if text := p.text(i, end); text != "struct" && text != "class" && text != "union" {
 		return i, false
 	}
-	s := &Scope{Parent: p.scope, Line: int(p.tokens[i].line), File: p.file}
+	s := &Scope{Parent: p.scope, Line: int(p.tokens[i].line), Union: p.tokens[i].text == "union", File: p.file}
 	bases := -1
 	for i++; p.text(i, end) != "{"; i = p.next(i) {
 		switch text := p.text(i, end); {
@@ -111,6 +111,13 @@ func (p *parser) structure(i, end int, template []*Decl) (after int, ok bool) {
 	if p.isWord(i, end) && p.text(i+1, end) == ";" {
 		p.field(&Decl{Name: p.tokens[i].text, Line: int(p.tokens[i].line), Type: &Expr{Kind: Name, Text: s.Name, source: s.Name}})
 		i++
+	} else if s.Name == "" { // its members are those of the struct around it
+		for _, d := range s.Names {
+			if p.scope.Names[d.Name] == nil {
+				p.scope.declare(d)
+				d.In = s
+			}
+		}
 	}
 	return i, true
 }
@@ -157,7 +164,7 @@ func (p *parser) member(from, end int, template []*Decl) int {
 			}
 		case "=", ";":
 			to := p.find(";", i, end)
-			if s.name < 0 {
+			if s.name < 0 || isMacro(s.text) {
 				for _, d := range p.variables(from, to) {
 					p.field(d)
 				}

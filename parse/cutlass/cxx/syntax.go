@@ -38,6 +38,7 @@ type Scope struct {
 	Fields  []*Decl
 	Methods map[string][]*Func
 	Bases   []*Expr
+	Union   bool
 	File    *File
 }
 

@@ -50,7 +50,7 @@ func (p *parser) head(i, end int) head {
 		switch t := &p.tokens[i]; {
 		case t.text == "[" && p.tokens[i+1].text == "[":
 			i = p.next(i)
-		case isAttribute(t.text) && p.text(i+1, end) == "(":
+		case p.text(i+1, end) == "(" && (isAttribute(t.text) || isMacro(t.text) && p.isWord(p.next(i+1), end)):
 			i = p.next(i + 1)
 		case t.text == "constexpr" || isSpecifier(t.text):
 			h.constant = h.constant || t.text == "constexpr" || t.text == "const"
