@@ -15,7 +15,7 @@ type Attr struct {
 // An Event is a span or a stage as exports write it.
 type Event struct {
 	Track, Name string
-	Start, End  float64 // in the document's own unit
+	Start, End  float64 // in the document's own unit, from its timeline's epoch
 	Attrs       []Attr
 }
 

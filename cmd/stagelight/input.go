@@ -7,110 +7,123 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"stagelight/model"
 	"stagelight/parse"
-	"stagelight/parse/unpack"
 )
 
-// inputFiles returns the files at paths, and all those in folders.
-func inputFiles(cmd *cobra.Command, paths []string) (files []parse.File, err error) {
+const pathsHelp = `PATH is a file, a folder or an archive; - is standard input. Warnings go to standard error.
+Exit status: 0 done, 1 the input deadlocks (the result is still written), 2 bad usage or
+unreadable input.`
+
+// An input is the files that a command is given, and how to read them.
+type input struct {
+	options parse.Options
+	output  string
+	cmd     *cobra.Command
+	files   []parse.File
+	bar     *progressBar
+	stuck   bool // some document deadlocks
+}
+
+func (in *input) addFlags(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&in.options.ZeroWidths, "zero-widths", false, "PIM: take widths as 0 until a core's first setbw, as pimsim-nn does")
+	cmd.Flags().Int64Var(&in.options.TicksPerCycle, "ticks-per-cycle", 0, "gem5: take `N` ticks for a cycle instead of inferring them")
+	cmd.Flags().StringVarP(&in.output, "output", "o", "", "write to `FILE` instead of standard output")
+}
+
+// find lists the files at paths, and all those in folders.
+func (in *input) find(cmd *cobra.Command, paths []string) error {
+	if in.options.TicksPerCycle < 0 {
+		return errors.New("--ticks-per-cycle must be positive")
+	}
+	if len(paths) > 1 && slices.Contains(paths, "-") {
+		return errors.New("standard input (-) must be the only path")
+	}
+	in.cmd, in.bar, in.options.Follow = cmd, newProgressBar(cmd.ErrOrStderr()), in.file
 	for _, root := range paths {
 		if info, err := os.Stat(root); err != nil || !info.IsDir() {
-			files = append(files, inputFile(cmd, root))
+			in.files = append(in.files, in.given(root))
 			continue
 		}
-		before := len(files)
+		before := len(in.files)
 		if err := fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
 			if err == nil && entry.Type()&^fs.ModeSymlink == 0 {
-				files = append(files, inputFile(cmd, filepath.Join(root, name)))
-				files[len(files)-1].InFolder = true
+				in.files = append(in.files, in.given(filepath.Join(root, name)))
+				in.files[len(in.files)-1].InFolder = true
 			}
 			return err
 		}); err != nil {
-			return nil, fmt.Errorf("%s: %w", root, err)
+			return fmt.Errorf("%s: %w", root, err)
 		}
-		if len(files) == before {
-			return nil, fmt.Errorf("%s: the folder holds no files", root)
+		if len(in.files) == before {
+			return fmt.Errorf("%s: the folder holds no files", root)
 		}
 	}
-	return files, nil
+	return refuseToOverwrite(in.output, in.files)
 }
 
-// inputFile returns the file at path; "-" is standard input.
-func inputFile(cmd *cobra.Command, path string) parse.File {
-	if path == "-" {
-		return parse.File{Name: "standard input", Open: func() (io.ReadCloser, error) {
-			return unpackAhead(io.NopCloser(cmd.InOrStdin())), nil
-		}}
+const standardInput = "standard input"
+
+// given returns a file that the user has named; "-" is standard input.
+func (in *input) given(path string) parse.File {
+	if path != "-" {
+		return in.file(path)
 	}
+	return parse.File{Name: standardInput, Open: func() (io.ReadCloser, error) {
+		return unpackAhead(in.bar.watch(io.NopCloser(in.cmd.InOrStdin()), standardInput, 0)), nil
+	}}
+}
+
+func (in *input) file(path string) parse.File {
 	return parse.File{Name: filepath.ToSlash(path), Open: func() (io.ReadCloser, error) {
 		file, err := os.Open(path)
 		if failure, ok := errors.AsType[*fs.PathError](err); ok {
 			return nil, failure.Err // the caller names the file
 		}
-		return unpackAhead(file), err
+		info, err := file.Stat()
+		if err != nil {
+			return nil, errors.Join(err, file.Close())
+		}
+		return unpackAhead(in.bar.watch(file, info.Name(), info.Size())), nil
 	}}
 }
 
-// aheadReader is the reading end of a goroutine that unpacks while the parser parses.
-type aheadReader struct {
-	full, free chan []byte
-	closed     chan struct{}
-	err        error // set before full is closed
-	block      []byte
-	taken      int
-}
-
-func unpackAhead(file io.ReadCloser) io.ReadCloser {
-	const blocks = 4
-	a := &aheadReader{full: make(chan []byte, blocks), free: make(chan []byte, blocks), closed: make(chan struct{})}
-	for range blocks {
-		a.free <- nil
+// only returns the one document among the files.
+func (in *input) only() (parse.Group, error) {
+	groups := parse.Plan(in.files)
+	if len(groups) == 1 {
+		return groups[0], nil
 	}
-	go func() {
-		defer file.Close()
-		defer close(a.full)
-		a.err = a.fill(file)
-	}()
-	return a
+	const most = 3
+	var names []string
+	for _, group := range groups[:min(len(groups), most)] {
+		names = append(names, group.Name)
+	}
+	return parse.Group{}, fmt.Errorf("this takes one document, but the paths hold %d, such as %s", len(groups), strings.Join(names, ", "))
 }
 
-func (a *aheadReader) fill(file io.Reader) error {
-	r, err := unpack.Stream(file)
-	for err == nil {
-		select {
-		case <-a.closed:
-			return fs.ErrClosed
-		case block := <-a.free:
-			if block == nil {
-				block = make([]byte, 256<<10)
-			}
-			block, err = unpack.Fill(r, block[:cap(block)])
-			a.full <- block
-		}
+// load reads a document and prints its warnings.
+func (in *input) load(group parse.Group, sink model.Sink) (*parse.Result, error) {
+	result, err := parse.Load(group.Of(in.files), in.options, sink)
+	if in.bar.clear(); err != nil {
+		return nil, err
+	}
+	printReport(in.cmd.ErrOrStderr(), result.Report())
+	if run, ok := result.Document.(model.Run); ok && run.Stuck() {
+		in.stuck = true
+	}
+	return result, nil
+}
+
+// end returns the outcome of a command whose own work has ended with err.
+func (in *input) end(err error) error {
+	if in.bar.clear(); err == nil && in.stuck {
+		return errFaulty
 	}
 	return err
-}
-
-func (a *aheadReader) Read(p []byte) (int, error) {
-	for a.taken == len(a.block) {
-		if a.block != nil {
-			a.free <- a.block
-		}
-		var ok bool
-		a.taken = 0
-		if a.block, ok = <-a.full; !ok {
-			return 0, a.err
-		}
-	}
-	n := copy(p, a.block[a.taken:])
-	a.taken += n
-	return n, nil
-}
-
-func (a *aheadReader) Close() error {
-	close(a.closed)
-	return nil
 }

@@ -104,3 +104,23 @@ func unescapeFrom(text []byte, from int) []byte {
 	}
 	return text[:to]
 }
+
+// A Piece is some text of an op, as its log has it: a line feed may still be spelt \n.
+type Piece struct {
+	Kind  TextKind
+	Stage int // of a [Note]
+	Text  []byte
+}
+
+// AppendPieces appends the text of a row in the order of the log. The pieces last until the next call.
+func (s *TextScanner) AppendPieces(dst []Piece, row int) []Piece {
+	at := s.seek(row)
+	for pieces, data := s.text.pieces, s.text.data; at != 0; at = pieces[at].next {
+		p := &pieces[at]
+		dst = append(dst, Piece{p.kind, int(p.stage), data[p.start:p.end]})
+	}
+	return dst
+}
+
+// AppendText appends the piece as it is shown.
+func (p Piece) AppendText(dst []byte) []byte { return unescapeFrom(append(dst, p.Text...), len(dst)) }

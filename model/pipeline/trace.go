@@ -179,6 +179,18 @@ func (t *Trace) StageEnd(op *Op, s Stage) int64 {
 	return s.End
 }
 
+// LastExecution returns an op's last stage of execution, or its last that has ended. It returns
+// nil if there is none near the end.
+func (t *Trace) LastExecution(op *Op, ended bool) *Stage {
+	const reach = 1024
+	for i := len(op.Stages) - 1; i >= max(len(op.Stages)-reach, 0); i-- {
+		if s := &op.Stages[i]; t.Kinds[s.Kind].Executes() && (!ended || !op.Running(*s)) {
+			return s
+		}
+	}
+	return nil
+}
+
 // Label returns the start of a row's label, on one line.
 func (t *Trace) Label(row int) string {
 	chunk, index := t.locate(row)

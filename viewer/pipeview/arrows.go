@@ -73,19 +73,9 @@ func drawCurve(l *scene.Layer, x0, y0, x1, y1, width, head float64, ink scene.Co
 	l.Arrow(x, y, x1, y1, width, head, ink)
 }
 
-// lastExecution returns an op's last stage of execution, or nil.
-func (v *View) lastExecution(op *pipeline.Op, closed bool) *pipeline.Stage {
-	for i := len(op.Stages) - 1; i >= max(len(op.Stages)-reach, 0); i-- {
-		if s := &op.Stages[i]; v.trace.Kinds[s.Kind].Executes() && (!closed || !op.Running(*s)) {
-			return s
-		}
-	}
-	return nil
-}
-
 // produces returns the cycle from which an arrow leaves an op.
 func (v *View) produces(op *pipeline.Op, logged int64) int64 {
-	if s := v.lastExecution(op, true); s != nil {
+	if s := v.trace.LastExecution(op, true); s != nil {
 		return max(s.End-1, s.Start)
 	}
 	return v.within(op, logged)
@@ -93,7 +83,7 @@ func (v *View) produces(op *pipeline.Op, logged int64) int64 {
 
 // consumes returns the cycle at which an arrow reaches an op.
 func (v *View) consumes(op *pipeline.Op, logged int64) int64 {
-	if s := v.lastExecution(op, false); s != nil {
+	if s := v.trace.LastExecution(op, false); s != nil {
 		return s.Start
 	}
 	return v.within(op, logged)

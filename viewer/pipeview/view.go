@@ -101,9 +101,27 @@ func (v *View) RowStart(row int) float64 { return v.time(v.trace.Extent(row).Sta
 // RowAt implements [viewer.Diagonal].
 func (v *View) RowAt(time float64) int { return v.trace.RowAt(v.cycle(time)) }
 
+// RowsIn returns the rows [first, end) that a figure of a range of time shows.
+func (v *View) RowsIn(from, to float64) (first, end int) {
+	const mostInFlight = 2048
+	if v.trace.Rows() == 0 {
+		return 0, 0
+	}
+	first, end = v.RowAt(from), v.RowAt(to)
+	for row, last := first-1, max(first-mostInFlight, 0); row >= last; row-- {
+		if e := v.trace.Extent(row); !e.Running && v.time(e.End) > from {
+			first = row
+		}
+	}
+	if v.RowStart(end) < to {
+		end++
+	}
+	return first, end
+}
+
 // Locate implements [viewer.View].
 func (v *View) Locate(place panel.Place) (viewer.Window, bool) {
-	if place.Row >= v.trace.Rows() {
+	if place.Row < 0 || place.Row >= v.trace.Rows() || place.Item < panel.WholeRow || place.Item >= len(v.trace.Op(place.Row).Stages) {
 		return viewer.Window{}, false
 	}
 	e := v.trace.Extent(place.Row)

@@ -68,6 +68,8 @@ func (d *Document) read(record model.Record, blobs model.Blobs) viewer.View {
 			d.ops = pipeview.New(d.trace, &d.screen.Settings)
 			return d.ops
 		}
+	case timeline.HighlightRecords:
+		d.highlight(data)
 	case workbench.FilteredRecords:
 		trace, sources := workbench.DecodeFiltered(data, blobs)
 		return pipeview.NewFiltered(d.ops, trace, sources)

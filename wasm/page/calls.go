@@ -37,6 +37,9 @@ func (p *page) calls() map[string]call {
 		"selection": onViewer(p, func(v *viewer.Viewer, _ struct{}) (any, error) { return v.Selection(), nil }),
 		"setView":   onViewer(p, p.setView),
 		"getView":   onViewer(p, func(v *viewer.Viewer, _ struct{}) (any, error) { return v.Window(), nil }),
+		"getState":  onViewer(p, func(v *viewer.Viewer, _ struct{}) (any, error) { return v.State(), nil }),
+		"setState":  onViewer(p, p.setState),
+		"figure":    onViewer(p, p.figure),
 		"details":   onViewer(p, func(v *viewer.Viewer, _ struct{}) (any, error) { return v.Details(), nil }),
 	}
 }
@@ -152,4 +155,9 @@ func change[T any](p *page, f func(*viewer.Viewer, T)) call {
 func (p *page) setView(v *viewer.Viewer, w viewer.Window) (any, error) {
 	p.redraw()
 	return nil, v.SetWindow(w)
+}
+
+func (p *page) setState(v *viewer.Viewer, s viewer.State) (any, error) {
+	p.redraw()
+	return nil, v.Restore(s)
 }

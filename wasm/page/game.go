@@ -25,7 +25,7 @@ func newGame(p *page) (*game, error) {
 	canvas := js.Global().Get("document").Call("querySelector", "body > canvas")
 	canvas.Call("removeAttribute", "tabindex")
 	options := map[string]any{"antialias": false, "alpha": false, "depth": false, "stencil": false}
-	if !canvas.Call("getContext", "webgl2", options).Truthy() {
+	if !p.host.Get("mayUseWebGL").Bool() || !canvas.Call("getContext", "webgl2", options).Truthy() {
 		return nil, errors.New("this browser offers no WebGL 2")
 	}
 	painter, err := glpaint.New()

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"stagelight/model"
+	"stagelight/model/export"
 	"stagelight/model/panel"
 	"stagelight/parse"
 	"stagelight/parse/unpack"
@@ -24,16 +25,19 @@ type server struct {
 
 // loaded is what the page knows of a document.
 type loaded struct {
-	Summary  any           `json:"summary"`
-	Panels   []panel.Panel `json:"panels"`
-	Warnings *panel.Panel  `json:"warnings"`
-	Notices  []string      `json:"notices"`
-	Views    []model.View  `json:"views"`
+	Summary  any             `json:"summary"`
+	Panels   []panel.Panel   `json:"panels"`
+	Warnings *panel.Panel    `json:"warnings"`
+	Notices  []string        `json:"notices"`
+	Views    []model.View    `json:"views"`
+	Formats  []export.Format `json:"formats"`
+	Wants    []string        `json:"wants"`
 }
 
 func (s *server) describe() *loaded {
 	report := s.result.Report()
 	l := &loaded{Summary: s.result.Summary(), Panels: s.result.Panels(), Warnings: report.Panel(), Notices: report.Notices}
+	l.Formats, l.Wants = export.Formats(s.result.Document), s.result.Wants()
 	if responder, ok := s.result.Document.(model.Responder); ok {
 		l.Views = responder.Views()
 	}
@@ -46,12 +50,13 @@ type source struct {
 	InFolder bool   `json:"inFolder"`
 }
 
-// load takes the sources as JSON, a function that opens one as a pipe, and a pipe to
-// the sealer. It reads the first document among them, and tells the host of the others.
-// Its result is nil if the files can only add to an open document.
+// load takes the sources as JSON, a function that opens one as a pipe, a pipe to the
+// sealer, and what the open document wants. It reads the first document among them, and
+// tells the host of the others, unless the files only add to the open document.
 func (s *server) load(args []js.Value) (any, error) {
 	var sources []source
-	if err := bridge.Decode(args[0], &sources); err != nil {
+	var wants []string
+	if err := errors.Join(bridge.Decode(args[0], &sources), bridge.Decode(args[3], &wants)); err != nil {
 		return nil, err
 	}
 	sink := &relaySink{borrowed: borrowed{host: s.host}, pipe: pipeWriter{pipe: args[2]}}
@@ -62,6 +67,9 @@ func (s *server) load(args []js.Value) (any, error) {
 			pipe := args[1].Invoke(i)
 			return pipeCloser{readBlocks(pipe.Get("next"), &sink.pipe), pipe}, nil
 		}}
+	}
+	if parse.Joins(wants, files) {
+		return map[string]bool{"joins": true}, nil
 	}
 	groups := parse.Plan(files)
 	s.host.Call("planned", bridge.Answer(func() (any, error) { return groups, nil }))
@@ -82,7 +90,7 @@ type reply struct {
 }
 
 // query takes a [model.Query] as JSON, an array of [name, bytes] to attach, and
-// one of [kind, bytes]: the records of another document.
+// one of [kind, bytes]: the records of another document, or of the timeline to export.
 func (s *server) query(args []js.Value) (any, error) {
 	var q model.Query
 	var r reply
@@ -95,6 +103,8 @@ func (s *server) query(args []js.Value) (any, error) {
 	}
 	if sink := (&hostSink{host: s.host}); err == nil && q.Name == "attach" {
 		r.Answer, err = s.result.Attach(attachments(args[1]), sink)
+	} else if err == nil && (q.Name == "export" || q.Name == "table") {
+		r.Count, err = s.export(q)
 	} else if responder, ok := s.result.Document.(model.Responder); err == nil && ok {
 		r.Answer, err = responder.Answer(q, sink, s.progress())
 	}

@@ -69,6 +69,14 @@ func open(stream model.Stream, period int64, progress model.Progress) (*pipeline
 	return trace, nil
 }
 
+// Trace returns the document's ops.
+func (d *Document) Trace(progress model.Progress) (trace *pipeline.Trace, err error) {
+	if d.trace == nil {
+		d.trace, err = open(d.stream, d.period, progress)
+	}
+	return d.trace, err
+}
+
 // Summary implements [model.Document].
 func (d *Document) Summary(head model.Head) any { return d.totals.WithPeriod(d.period).Summary(head) }
 
@@ -118,8 +126,8 @@ func (d *Document) Answer(q model.Query, sink model.Sink, progress model.Progres
 	case q.Name == "uncompare":
 		d.compared = false
 		return model.Answer{Revised: true}, nil
-	case d.trace == nil && q.Name != "search-form":
-		if d.trace, err = open(d.stream, d.period, progress); err != nil {
+	case q.Name != "search-form":
+		if _, err = d.Trace(progress); err != nil {
 			return answer, err
 		}
 	}

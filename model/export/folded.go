@@ -1,0 +1,3 @@
+package export
+
+func writeFolded(j *job) error { return errNoTimes }
