@@ -10,6 +10,8 @@ import (
 	"stagelight/parse/o3pipeview"
 )
 
+const htmlPage = "an HTML page in place of the trace, such as a server's error page or sign-in page, or a code host's view of the file"
+
 // strangers are the files most often opened by mistake, by how they start.
 var strangers = []struct{ start, what string }{
 	{"\xfd7zXZ", "xz-compressed data; unpack it first"},
@@ -21,8 +23,8 @@ var strangers = []struct{ start, what string }{
 	{"%PDF", "a PDF document"},
 	{"\x89PNG", "a PNG image"},
 	{"version https://git-lfs", "a Git LFS pointer in place of the file; run git lfs pull"},
-	{"<!doctype html", "an HTML page"},
-	{"<html", "an HTML page"},
+	{"<!doctype html", htmlPage},
+	{"<html", htmlPage},
 }
 
 // An unknownError says what a file is, as far as that can be told, and what would have been welcome.

@@ -3,7 +3,6 @@ package www_test
 import (
 	"bytes"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -118,22 +117,6 @@ func TestWarningsAndCutFiles(t *testing.T) {
 	}
 }
 
-// serve hosts the site under a sub-path, with no types and no headers, and other paths by extra.
-func serve(t *testing.T, extra map[string]http.HandlerFunc) string {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		name, _ := strings.CutPrefix(r.URL.Path, "/some/where/")
-		if handler := extra[name]; handler != nil {
-			handler(w, r)
-		} else if data, err := os.ReadFile(filepath.Join("../dist/site", filepath.Base(name))); err != nil {
-			http.NotFound(w, r)
-		} else {
-			_, _ = w.Write(data)
-		}
-	}))
-	t.Cleanup(server.Close)
-	return server.URL + "/some/where/index.html"
-}
-
 func TestSiteStreamsAndCancels(t *testing.T) {
 	log := generated(t, 4<<20)
 	site := serve(t, map[string]http.HandlerFunc{
@@ -144,7 +127,7 @@ func TestSiteStreamsAndCancels(t *testing.T) {
 			w.(http.Flusher).Flush()
 			<-r.Context().Done()
 		},
-	})
+	}).url("index.html")
 	p := blankPage(t)
 	p.visit(site)
 	if got := eval[string](p, `await stagelight.open("missing.log").catch((e) => e.message)`); !strings.Contains(got, "404") {

@@ -3,7 +3,10 @@
 import * as documents from "./documents.js";
 import { byId } from "./dom.js";
 import * as engine from "./engine.js";
+import * as exportDialog from "./exportdialog.js";
 import { handleSource } from "./files.js";
+import { openInFull } from "./guest.js";
+import * as history from "./history.js";
 import * as loading from "./loading.js";
 import * as recent from "./recent.js";
 import { choose, settings, toggleTheme } from "./settings.js";
@@ -15,7 +18,7 @@ export async function open(promised) {
   // A list is opened at once, so that the page is "loading" by the time its event has been handled.
   const sources = Array.isArray(promised) ? promised : await promised.catch((error) => void documents.fail(error));
   if (!sources?.length) return;
-  await loading.open(sources).catch(() => {}); // Failures are on the page already.
+  await loading.open(sources, { joins: !sources[0].link, arrive: history.opened }).catch(() => {}); // Failures are on the page already.
   for (const doc of documents.state.docs) if (sources.includes(doc.sources[0])) await recent.remember(doc);
 }
 
@@ -55,7 +58,7 @@ export function goToBookmark(digit) {
 const command = (title, name) => ({ title, run: () => stage.send({ type: "command", key: name }) });
 
 /** @param {string} name */
-const asking = (name) => () => documents.state.current && sidebar.ask({ name });
+const asking = (name) => () => documents.state.current && sidebar.ask({ name, toggles: true });
 
 /** By the data-action of a button. @type {Record<string, Action>} */
 export const actions = {
@@ -63,6 +66,9 @@ export const actions = {
   folder: { title: "Open a folder", run: () => byId("open-folder").click() },
   reload: { title: "Reload the file", key: "Shift+R", run: () => recent.reload().catch(documents.fail) },
   close: { title: "Close the tab", run: () => documents.state.current && documents.close(documents.state.current) },
+  link: { title: "Copy link", run: history.copyLink },
+  export: { title: "Export a figure or data", key: "E", run: () => exportDialog.show() },
+  html: { title: "Save as HTML", key: "Ctrl+S", run: () => exportDialog.show("html") },
   search: { title: "Search", key: "Ctrl+F", run: () => sidebar.show("Search", true) },
   next: { title: "Next hit", key: "F3", run: asking("next") },
   previous: { title: "Previous hit", key: "Shift+F3", run: asking("previous") },
@@ -83,6 +89,7 @@ export const actions = {
   },
   help: { title: "Keys and licences", key: "?", run: () => /** @type {HTMLDialogElement} */ (byId("help")).showModal() },
   forget: { title: "Forget recent files", run: recent.forget },
+  full: { run: openInFull },
   cancel: { run: documents.cancel },
   warnings: { run: () => sidebar.show("Warnings") },
   copy: { run: sidebar.copy },

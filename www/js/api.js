@@ -2,14 +2,21 @@
 
 import * as documents from "./documents.js";
 import * as engine from "./engine.js";
+import { make } from "./exports.js";
 import { fileSource, urlSource } from "./files.js";
 import { drawn } from "./frames.js";
+import * as history from "./history.js";
 import * as loading from "./loading.js";
 import * as sidebar from "./sidebar.js";
 import * as stage from "./stage.js";
 
-async function idle() {
+async function settled() {
   await loading.settled();
+  await history.settled();
+}
+
+async function idle() {
+  await settled();
   await Promise.all(documents.state.docs.map((doc) => doc.server?.settled()));
   stage.measure();
   await drawn();
@@ -25,7 +32,7 @@ function summaryOf(doc) {
 
 /** @param {Input} input */
 function sourceOf(input) {
-  return input instanceof Blob ? fileSource(input) : urlSource(input);
+  return input instanceof Blob ? fileSource(input) : urlSource(input, true);
 }
 
 export const api = {
@@ -38,11 +45,11 @@ export const api = {
       documents.fail(error);
       throw error;
     }
-    return summaryOf(await loading.open(sources));
+    return summaryOf(await loading.open(sources, { joins: true, arrive: history.opened }));
   },
 
   async summary() {
-    await loading.settled();
+    await settled();
     return summaryOf(documents.state.current);
   },
 
@@ -68,9 +75,22 @@ export const api = {
 
   /** @param {string | RegExp} pattern */
   async search(pattern) {
-    await loading.settled();
+    await settled();
     const text = pattern instanceof RegExp ? (pattern.ignoreCase ? "(?i)" : "") + pattern.source : String(pattern);
     return { count: (await sidebar.submit({ name: "search", values: { pattern: text } })).count };
+  },
+
+  async link() {
+    await settled();
+    return history.address();
+  },
+
+  /** @param {{ to: string, range?: string }} wanted */
+  async export({ to, range = "" }) {
+    await settled();
+    const doc = documents.state.current;
+    if (!doc) throw new Error("no document is open");
+    return make(doc, to, range);
   },
 
   idle,

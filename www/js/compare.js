@@ -46,7 +46,12 @@ export async function compareWith(doc, name) {
   const { text = "" } = await query(other, { name: "profile" });
   doc.partner = other;
   engine.ask("pair", [doc.id, other.id]);
-  return query(doc, { name: "compare", values: { name: other.name, profile: text }, other: other.stream.records });
+  return query(doc, {
+    name: "compare",
+    values: { name: other.name, profile: text },
+    lend: other.stream,
+    other: other.stream.records,
+  });
 }
 
 /** @param {Doc} doc */

@@ -1,7 +1,7 @@
 // Connects buttons, keys, pickers and dropped files to the actions.
 
 import { actions, goToBookmark, open, setBookmark } from "./actions.js";
-import { sampleSource } from "./assets.js";
+import { onSite, parsed, sampleSource } from "./assets.js";
 import { changes, state } from "./documents.js";
 import { byId, element } from "./dom.js";
 import { droppedSources, fileSource } from "./files.js";
@@ -76,6 +76,7 @@ function offerFiles() {
     byId("recent").replaceChildren(...recent.map(button));
   });
   restore();
+  parsed.then(() => byId("embeds").toggleAttribute("hidden", !onSite()));
 }
 
 export function listen() {

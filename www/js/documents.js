@@ -22,6 +22,8 @@ export class Doc {
   streams = new Map();
   /** What the load itself sealed. @type {Batch} */
   stream = { blobs: [], records: [] };
+  /** The queries that make it what it is, from its files. @type {import("./protocol.js").Query[]} */
+  edits = [];
   /** The document that this one is compared with. @type {Doc | undefined} */
   partner;
   /** The kind of the view in use; empty until there is anything to draw. */
@@ -53,6 +55,20 @@ export class Doc {
     for (const old of before) if (![...this.streams.values()].includes(old)) release(old);
   }
 
+  /** @param {import("./protocol.js").Query} q one that has revised the document */
+  edited({ name, values = {}, toggles, lend, files }) {
+    const absolute = Object.keys(values).length > 0;
+    if (files) {
+      // A file has set what a form had; replaying the form must not undo that.
+      const forms = this.panels.flatMap(({ blocks }) => blocks.flatMap(({ form }) => form ?? []));
+      for (const edit of this.edits) {
+        const form = forms.find(({ query }) => query === edit.name);
+        if (form) edit.values = Object.fromEntries(form.fields.map(({ key, value }) => [key, value]));
+      }
+    } else if (absolute && !lend) this.edits = [...this.edits.filter((edit) => edit.name !== name), { name, values }];
+    else if (toggles) this.edits.push({ name });
+  }
+
   /** @param {import("./protocol.js").Loaded} loaded */
   revise(loaded) {
     const seen = this.loaded?.notices ?? [];
@@ -81,6 +97,8 @@ export const state = {
   current: undefined,
   /** What went wrong with the latest files. @type {string[]} */
   errors: [],
+  /** What the user should know, whatever the document. @type {string[]} */
+  notices: [],
 };
 
 export const changes = new EventTarget();
@@ -127,6 +145,19 @@ export function cancel() {
     else if (doc.view) doc.stop.abort(cancelled(doc));
     else close(doc);
   }
+}
+
+/** @param {string} notice is shown for as long as it takes to read */
+export function mention(notice) {
+  state.notices.push(notice);
+  changed();
+  setTimeout(
+    () => {
+      state.notices = state.notices.filter((other) => other !== notice);
+      changed();
+    },
+    1000 + 60 * notice.length,
+  );
 }
 
 /** @param {unknown} error */

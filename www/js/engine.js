@@ -37,6 +37,8 @@ const host = {
     if (JSON.parse(answer).error) console.error(answer);
   },
   paintFlat: flat.paint,
+  paintFigure: flat.paintFigure,
+  mayUseWebGL: !new URLSearchParams(location.hash.slice(1)).has("flat"),
   loseWebGL() {
     hasWebGL = false;
     chooseWebGL(false);

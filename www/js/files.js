@@ -11,13 +11,19 @@ export function fileSource(file) {
 
 /**
  * @param {string | URL} address
+ * @param {boolean} byScript whether it may be the address of a blob
  * @returns {Source}
  */
-export function urlSource(address) {
+export function urlSource(address, byScript) {
+  if (!URL.canParse(address, location.href) || address === "") throw new Error(`"${address}" is not an address`);
   const url = new URL(address, location.href);
   if (url.protocol === "file:") throw new Error(`${address}: browsers let no page fetch a local file; drop it here instead`);
-  if (!["http:", "https:", "blob:"].includes(url.protocol)) throw new Error(`${address}: only http and https can be fetched`);
-  return { name: url.pathname.split("/").findLast(Boolean) ?? url.host, contents: url.href };
+  if (url.protocol === "blob:" && byScript) return { name: "trace", contents: url.href };
+  if (!["http:", "https:"].includes(url.protocol)) throw new Error(`${address}: only http and https can be fetched`);
+  if (url.username || url.password) throw new Error(`${url.host}: an address may hold no user name or password`);
+  const last = url.pathname.split("/").findLast(Boolean) ?? url.host;
+  const name = new URLSearchParams(`name=${last.replace(/[+&]/g, encodeURIComponent)}`).get("name") ?? last;
+  return { name, contents: url.href, link: [["src", String(address)]] };
 }
 
 /**

@@ -1,9 +1,9 @@
-// Paints on a 2D canvas where there is no WebGL 2. viewer/flatpaint has the layout of a scene.
+// Paints on a 2D canvas: where there is no WebGL 2, and for a PNG. viewer/flatpaint has the layout of a scene.
 
 import { element } from "./dom.js";
 
 const canvas = element("canvas", { id: "flat" });
-const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+const figure = element("canvas");
 /** Ebitengine's canvas, while this one stands in its place. @type {Element | null} */
 let replaced = null;
 
@@ -21,16 +21,18 @@ export function use(wanted) {
 }
 
 /**
+ * @param {HTMLCanvasElement} canvas
  * @param {number} width
  * @param {number} height
  * @param {Uint8Array} bytes
  * @param {string} joined
  */
-export function paint(width, height, bytes, joined) {
+function paintOn(canvas, width, height, bytes, joined) {
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: canvas === figure }));
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const n = new Float32Array(bytes.buffer);
   const texts = joined.split("\0").values();
-  const family = getComputedStyle(canvas).getPropertyValue("--mono");
+  const family = getComputedStyle(document.body).getPropertyValue("--mono");
   let at = 0;
   let rgb = -1;
   let size = 0;
@@ -75,4 +77,14 @@ export function paint(width, height, bytes, joined) {
     }
     context.restore();
   }
+}
+
+export const paint = paintOn.bind(null, canvas);
+export const paintFigure = paintOn.bind(null, figure);
+
+/** @returns {Promise<Blob>} the figure last painted, as PNG */
+export async function takeFigure() {
+  const made = new Promise((resolve) => figure.toBlob(resolve));
+  figure.width = 0;
+  return (await made) ?? Promise.reject(new Error("the figure is too large for this browser; choose a shorter range, or SVG"));
 }

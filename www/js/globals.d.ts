@@ -30,3 +30,26 @@ interface FileSystemHandle {
 }
 
 declare var showOpenFilePicker: ((options: { multiple: boolean }) => Promise<FileSystemFileHandle[]>) | undefined;
+
+/** On the frames of stagelight-view. */
+interface Element {
+  compileShared?(url: string): Promise<WebAssembly.Module>;
+}
+
+/** Filled in by the build, for the service worker. */
+declare const SITE: { release: string; pages: string[]; assets: string[] };
+
+/** What the service worker uses of its globals, whose own library cannot be loaded beside that of the DOM. */
+interface ServiceWorkerScope {
+  registration: ServiceWorkerRegistration;
+  clients: { claim(): Promise<void> };
+  skipWaiting(): Promise<void>;
+  addEventListener(
+    type: "install" | "activate" | "fetch",
+    listener: (event: {
+      request: Request;
+      waitUntil(work: Promise<unknown>): void;
+      respondWith(response: Promise<Response>): void;
+    }) => void,
+  ): void;
+}

@@ -26,19 +26,28 @@ export async function settled() {
 }
 
 /**
- * Opens each document among the sources in a tab of its own.
- * @param {Source[]} sources
+ * @typedef {object} Options
+ * @property {(doc: Doc) => Promise<void>} [arrive] is called when a document is read, before it is ready
+ * @property {boolean} [joins] whether the files may be ones that the document on screen lacks
+ */
+
+/**
+ * Opens each document among the sources in a tab of its own. Every failure is shown.
+ * @param {Source[] | Promise<Source[]>} promised
+ * @param {Options} options
  * @returns {Promise<Doc>} the last that opened; it fails if none did
  */
-export async function open(sources) {
-  if (sources.length === 0) throw new Error("there are no files to open");
+export async function open(promised, options = {}) {
   state.errors = [];
+  const sources = Array.isArray(promised) ? promised : await gather(promised);
+  if (sources.length === 0) return gather(Promise.reject(new Error("there are no files to open")));
   /** @type {Promise<Doc>[]} */
   const loads = [];
   const enqueue = (/** @type {string} */ name, /** @type {Source[]} */ files) => {
     const doc = new Doc(name, files);
+    const own = { ...options, joins: options.joins && loads.length === 0 };
     state.docs.push(doc);
-    loads.push(queue.then(() => load(doc, enqueue)));
+    loads.push(queue.then(() => load(doc, enqueue, own)));
     queue = loads[loads.length - 1].catch(() => {});
     changed();
   };
@@ -51,45 +60,68 @@ export async function open(sources) {
   return result.value;
 }
 
+/**
+ * @template T
+ * @param {Promise<T>} promised sources, which count as work that is pending
+ */
+async function gather(promised) {
+  queue = Promise.allSettled([queue, promised]);
+  return promised.catch((error) => {
+    fail(error);
+    throw error;
+  });
+}
+
 function useIdleTime() {
   if (state.docs.some((doc) => doc.loading)) return;
-  state.current?.server?.prepare();
+  if (parent === window) state.current?.server?.prepare();
   workers.standBy();
 }
 
 /**
  * @param {Doc} doc
  * @param {(name: string, sources: Source[]) => void} enqueue takes the other documents among its sources
+ * @param {Options} options
  */
-async function load(doc, enqueue) {
+async function load(doc, enqueue, { arrive, joins }) {
   let steps = 0;
   const timer = setInterval(() => (++steps % PROGRESS_STEPS_PER_FRAME ? changed() : refresh(doc)), PROGRESS_MILLISECONDS);
-  const { sources } = doc;
   const { stream } = doc;
-  const blobs = (/** @type {boolean} */ other) => (other ? (doc.partner?.stream.blobs ?? []) : stream.blobs);
+  const before = state.current;
+  const read = (/** @type {Source[]} */ sources, /** @type {string[] | undefined} */ wants) =>
+    workers.load(
+      sources,
+      {
+        planned(groups) {
+          const [own, ...others] = groups.map(({ name, files }) => ({ name, sources: files.map((index) => sources[index]) }));
+          Object.assign(doc, own);
+          for (const other of others) enqueue(other.name, other.sources);
+        },
+        batch(batch) {
+          const first = !doc.view;
+          doc.apply(stream, batch);
+          if (first) show(doc);
+        },
+        progress(share) {
+          doc.progress = share;
+        },
+        stop: doc.stop.signal,
+        abandon: doc.closed.signal,
+      },
+      wants,
+    );
   try {
     doc.closed.signal.throwIfAborted();
-    const { loaded, resident } = await workers.load(sources, {
-      planned(groups) {
-        const [own, ...others] = groups.map(({ name, files }) => ({ name, sources: files.map((index) => sources[index]) }));
-        Object.assign(doc, own);
-        for (const other of others) enqueue(other.name, other.sources);
-      },
-      batch(batch) {
-        const first = !doc.view;
-        doc.apply(stream, batch);
-        if (first) show(doc);
-      },
-      progress(share) {
-        doc.progress = share;
-      },
-      stop: doc.stop.signal,
-      abandon: doc.closed.signal,
-    });
+    let { loaded, resident } = await read(doc.sources, joins ? before?.loaded?.wants : []);
+    if (loaded.joins && before) {
+      ({ loaded, resident } = await read([...before.sources, ...doc.sources], []));
+      close(before);
+    }
     if (loaded.onlyCompanions) return await attach(doc, loaded.onlyCompanions);
-    if (resident) doc.server = new Server(resident, doc.closed.signal, { progressed: changed, blobs });
+    if (resident) doc.server = new Server(resident, doc.closed.signal, { progressed: changed, blobs: stream.blobs });
     doc.revise(loaded);
     doc.stop.signal.throwIfAborted();
+    await arrive?.(doc);
     return doc;
   } catch (error) {
     if (!doc.loaded) fail(error);
@@ -115,5 +147,6 @@ async function attach({ name, sources }, reason) {
   /** @type {[string, Uint8Array][]} */
   const files = await Promise.all(sources.map(async (source) => [source.name, await openWhole(source.contents)]));
   await query(doc, { name: "attach", files });
+  doc.sources = [...doc.sources, ...sources];
   return doc;
 }

@@ -1,10 +1,14 @@
 // Starts the page. The shell works at once; files opened meanwhile wait for the programs.
 
+import "./pristine.js";
 import { api } from "./api.js";
+import { keepOffline } from "./assets.js";
 import * as controls from "./controls.js";
 import * as documents from "./documents.js";
 import * as engine from "./engine.js";
 import { messageOf } from "./go.js";
+import * as guest from "./guest.js";
+import * as history from "./history.js";
 import { loadAfter } from "./loading.js";
 import { rehearse } from "./rehearsal.js";
 import * as settings from "./settings.js";
@@ -19,7 +23,8 @@ async function start() {
   started = true;
   settings.apply();
   stage.listen();
-  if (documents.state.docs.length > 0) return;
+  keepOffline();
+  if (documents.state.docs.length > 0 || parent !== window) return;
   const interrupted = new AbortController();
   documents.changes.addEventListener("change", () => interrupted.abort(), { once: true });
   await rehearse(interrupted.signal);
@@ -29,3 +34,5 @@ globalThis.stagelight = api;
 settings.apply();
 controls.listen();
 loadAfter(start().catch((error) => documents.fail(`Stagelight cannot start: ${messageOf(error)}.`)));
+guest.listen();
+history.listen();

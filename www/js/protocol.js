@@ -1,4 +1,4 @@
-// The messages between the page and its workers.
+// The messages between the page and its workers, and from its host.
 
 /** @typedef {import("./panels.js").Panel} Panel */
 /** @typedef {import("./panels.js").Place} Place */
@@ -9,6 +9,8 @@
  * @property {Blob | string} contents the file itself, or its absolute URL
  * @property {boolean} [inFolder] the user chose its folder, not the file
  * @property {FileSystemFileHandle} [handle] lets it be read again after it has changed
+ * @property {string[][]} [link] the keys and values that name it in a link, if any can
+ * @property {boolean} [gzipped] it is a part of this page, and compressed for that
  */
 
 /** @typedef {{ name: string, files: number[] }} Group the sources of one document */
@@ -21,6 +23,8 @@
 
 /** @typedef {{ kind: string, title: string, query?: string, textQuery?: string }} View see model.View */
 
+/** @typedef {{ name: string, title: string, suffix: string, ranged: boolean }} Format see export.Format */
+
 /**
  * @typedef {object} Loaded a document that has been read
  * @property {{ format: string, warnings: number }} summary
@@ -28,6 +32,9 @@
  * @property {Panel | null} warnings
  * @property {string[]} notices
  * @property {View[]} views
+ * @property {Format[]} formats
+ * @property {string[]} wants see parse.Result.Wants
+ * @property {boolean} [joins] in place of all else: the open document wants these files
  * @property {string} [onlyCompanions] in place of all else: why the files make no document of their own
  */
 
@@ -37,7 +44,9 @@
  * @property {Record<string, string>} [values]
  * @property {Place | null} [place]
  * @property {[name: string, bytes: Uint8Array][]} [files]
- * @property {Batch["records"]} [other] the records of a document to compare with
+ * @property {Batch["records"]} [other] records of another stream
+ * @property {Batch} [lend] that stream, whose blobs the worker may borrow
+ * @property {boolean} [toggles] it is an edit although it has no values
  */
 
 /**
@@ -49,12 +58,13 @@
  * @property {number} count
  * @property {number[]} [marks]
  * @property {Loaded} [loaded]
+ * @property {Blob} [file] of an export
  */
 
 /**
  * @typedef {{ type: "start", module: WebAssembly.Module }
  *   | { type: "read", sources: Source[], requests: MessagePort }
- *   | { type: "parse", sources: Source[], requests: MessagePort, output: MessagePort }
+ *   | { type: "parse", sources: Source[], wants: string[], requests: MessagePort, output: MessagePort }
  *   | { type: "seal", input: MessagePort }
  *   | { type: "query", query: Query }
  *   | { type: "lend", blobs: Uint8Array[] }
@@ -68,6 +78,17 @@
  *   | { type: "borrow", other: boolean, first: number, inOrder: boolean }
  *   | { type: "done", value: any }
  *   | { type: "failed", reason: string }} FromWorker
+ */
+
+/**
+ * @typedef {object} FromHost a message from the page that embeds this one; see docs/embedding.md
+ * @property {"ping" | "open" | "view" | "theme"} stagelight
+ * @property {(File | { name: string, data: BlobPart })[]} [files]
+ * @property {string | string[]} [src]
+ * @property {string} [sample]
+ * @property {string} [view]
+ * @property {string} [theme]
+ * @property {boolean} [events]
  */
 
 export {};

@@ -12,12 +12,17 @@ import * as engine from "./engine.js";
  */
 export async function query(doc, q) {
   if (!doc.server) throw new Error(`${doc.name} is not fully loaded`);
+  let asked = q;
   return doc.server.query(
-    () => ({ place: doc === state.current ? engine.ask("selection") : null, ...q }),
+    () => {
+      asked = { place: doc === state.current ? engine.ask("selection") : null, ...q };
+      return asked;
+    },
     (answer, batches) => {
       const stream = { blobs: [], records: [] };
       for (const batch of batches) doc.apply(stream, batch);
       if (answer.loaded) doc.revise(answer.loaded);
+      if (answer.loaded) doc.edited(asked);
       if (answer.view) doc.view = answer.view;
       if (batches.length > 0 || answer.loaded) refresh(doc);
       return answer;
@@ -29,8 +34,16 @@ export async function query(doc, q) {
  * @param {Doc} doc
  * @param {import("./protocol.js").View} view
  */
-export async function showView(doc, view) {
+export async function publish(doc, view) {
   if (view.query && !doc.streams.has(view.kind)) await query(doc, { name: view.query });
+}
+
+/**
+ * @param {Doc} doc
+ * @param {import("./protocol.js").View} view
+ */
+export async function showView(doc, view) {
+  await publish(doc, view);
   doc.view = view.kind;
   refresh(doc);
 }

@@ -12,7 +12,7 @@ export class Server {
   /**
    * @param {Worker} worker
    * @param {AbortSignal} closed ends it
-   * @param {Pick<import("./workers.js").Listener, "blobs"> & { progressed(): void }} owner
+   * @param {{ blobs: Uint8Array[], progressed(): void }} owner
    */
   constructor(worker, closed, owner) {
     this.worker = worker;
@@ -38,8 +38,10 @@ export class Server {
       };
       try {
         stop.throwIfAborted();
-        const listener = { batch: batches.push.bind(batches), progress, blobs: this.owner.blobs, stop, abandon: this.closed };
-        return use(await workers.run(this.worker, { type: "query", query: make() }, listener), batches);
+        const { lend, ...query } = make();
+        const blobs = (/** @type {boolean} */ other) => (other ? (lend?.blobs ?? []) : this.owner.blobs);
+        const listener = { batch: batches.push.bind(batches), progress, blobs, stop, abandon: this.closed };
+        return use(await workers.run(this.worker, { type: "query", query }, listener), batches);
       } catch (error) {
         throw stop.aborted ? stop.reason : error;
       } finally {
@@ -53,7 +55,7 @@ export class Server {
 
   /** Has the worker build its index now, unseen, so that the first question need not wait for that. */
   prepare() {
-    const listener = { batch() {}, progress() {}, blobs: this.owner.blobs, stop: this.#stop.signal, abandon: this.closed };
+    const listener = { batch() {}, progress() {}, blobs: () => this.owner.blobs, stop: this.#stop.signal, abandon: this.closed };
     const turn = () => workers.run(this.worker, { type: "query", query: { name: "prepare" } }, listener);
     this.#queue = this.#queue.then(turn).catch(() => {});
   }

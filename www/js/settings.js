@@ -55,20 +55,33 @@ const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const prefersStill = matchMedia("(prefers-reduced-motion: reduce)");
 prefersDark.onchange = prefersStill.onchange = apply;
 
+/** What a host has asked for. It lasts until the user chooses otherwise, and is not kept. @type {Partial<typeof settings>} */
+const overrides = {};
+
+/** @param {Partial<typeof settings>} choices */
+export function override(choices) {
+  if (Object.entries(choices).every(([name, value]) => Reflect.get(overrides, name) === value)) return;
+  Object.assign(overrides, choices);
+  apply();
+}
+
 function dark() {
-  return settings.theme === "system" ? prefersDark.matches : settings.theme === "dark";
+  const theme = overrides.theme ?? settings.theme;
+  return theme === "dark" || (theme !== "light" && prefersDark.matches);
 }
 
 export function apply() {
   document.documentElement.dataset.theme = dark() ? "dark" : "light";
   if (!engine.running()) return;
   const colors = Object.fromEntries(Object.entries(settings.colors).map(([key, color]) => [key, String(color)]));
-  engine.ask("configure", { ...settings, colors, dark: dark(), reducedMotion: prefersStill.matches });
+  engine.ask("configure", { ...settings, ...overrides, colors, dark: dark(), reducedMotion: prefersStill.matches });
   engine.chooseWebGL(settings.webGL);
 }
 
 /** @param {Partial<typeof settings>} choices */
 export function choose(choices) {
+  for (const [name, value] of Object.entries(choices))
+    if (Reflect.get(settings, name) !== value) Reflect.deleteProperty(overrides, name);
   Object.assign(settings, choices);
   apply();
   try {
@@ -80,5 +93,6 @@ export function choose(choices) {
 
 export function toggleTheme() {
   const other = dark() ? "light" : "dark";
+  delete overrides.theme;
   choose({ theme: prefersDark.matches === (other === "dark") ? "system" : other });
 }

@@ -91,7 +91,8 @@ function render() {
   const views = current?.loaded?.views ?? [];
   update("views", [current?.id, current?.view, views], () => (current && views.length > 1 ? renderViews(current, views) : []));
   const notices = current?.notices ?? [];
-  update("messages", [current?.id, errors, notices], () => [
+  update("messages", [current?.id, errors, notices, state.notices], () => [
+    ...renderMessages(state.notices, "status"),
     ...renderMessages(notices, "status"),
     ...renderMessages(errors, "alert"),
   ]);

@@ -14,7 +14,7 @@ const inUse = new Set();
  * @returns a function that fills a buffer with what has arrived (null at the end), and one that stops reading
  */
 export async function openSource(contents, progress) {
-  const { stream, size } = await open(contents);
+  const { stream, size } = await openStream(contents);
   const reader = contents instanceof Blob && "ReadableStreamBYOBReader" in globalThis ? inPlace(stream, size) : copying(stream);
   inUse.add(reader).add(stream);
   let read = 0;
@@ -72,17 +72,28 @@ function copying(stream) {
   };
 }
 
+/**
+ * Browsers tell a page nothing of why a fetch failed.
+ * @param {URL} url
+ */
+function likelyCause(url) {
+  if (origin.startsWith("https:") && url.protocol === "http:") return "browsers let no https page fetch from http";
+  if (url.origin === origin) return "the server is out of reach, or leads to another site that refuses (CORS)";
+  return `${url.host} does not let other sites read it (CORS: it must send Access-Control-Allow-Origin), or is out of reach`;
+}
+
 /** @param {Blob | string} contents */
-async function open(contents) {
+export async function openStream(contents) {
   if (typeof contents !== "string") return { stream: contents.stream(), size: contents.size };
-  const response = await fetch(contents).catch(() => {
-    throw new Error("it could not be fetched: the server is out of reach, or does not let other sites read it (CORS)");
+  const response = await fetch(contents, { credentials: "same-origin", referrerPolicy: "same-origin" }).catch(() => {
+    throw new Error(`it could not be fetched: ${likelyCause(new URL(contents))}`);
   });
   if (!response.ok) throw new Error(`the server answered ${response.status} ${response.statusText}`.trim());
-  return { stream: response.body ?? new Blob().stream(), size: Number(response.headers.get("Content-Length")) };
+  const size = response.headers.has("Content-Encoding") ? 0 : Number(response.headers.get("Content-Length"));
+  return { stream: response.body ?? new Blob().stream(), size };
 }
 
 /** @param {Blob | string} contents of a small file */
 export async function openWhole(contents) {
-  return new Uint8Array(await new Response((await open(contents)).stream).arrayBuffer());
+  return new Uint8Array(await new Response((await openStream(contents)).stream).arrayBuffer());
 }

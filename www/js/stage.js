@@ -68,7 +68,19 @@ export function send(input, event) {
   return reply.handled;
 }
 
+/**
+ * In a frame, the wheel and the finger scroll the host's page until the reader has clicked here.
+ * @param {boolean} on
+ */
+function engage(on) {
+  stage.classList.toggle("aloof", parent !== window && !on);
+}
+
 export function listen() {
+  engage(false);
+  addEventListener("click", () => engage(true), { capture: true });
+  stage.addEventListener("focus", () => stage.matches(":focus-visible") && engage(true));
+  addEventListener("blur", () => engage(false));
   new ResizeObserver(measure).observe(stage);
   watchPixelRatio();
   stage.addEventListener("pointerdown", (event) => {
@@ -84,6 +96,7 @@ export function listen() {
   stage.addEventListener(
     "wheel",
     (event) => {
+      if (stage.classList.contains("aloof") && !event.ctrlKey && !event.metaKey) return;
       const unit = WHEEL_UNITS[event.deltaMode];
       if (send({ type: "wheel", dx: event.deltaX * unit, dy: event.deltaY * unit }, event)) event.preventDefault();
     },

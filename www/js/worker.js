@@ -25,6 +25,8 @@ function fail(error) {
 let batch = { blobs: [], records: [] };
 let published = 0;
 let stopped = false;
+/** The export being written. The browser moves blobs to disk when they grow large. @type {Blob[]} */
+const file = [];
 /** The file being parsed. @type {PipeReader | undefined} */
 let input;
 
@@ -55,6 +57,7 @@ const host = {
     );
   },
   planned: (/** @type {string} */ answer) => tell({ type: "planned", groups: unwrap(answer) }),
+  write: (/** @type {Uint8Array<ArrayBuffer>} */ bytes) => file.push(new Blob([bytes])),
   store: (/** @type {Uint8Array} */ blob) => batch.blobs.push(blob),
   publish(/** @type {string} */ kind, /** @type {Uint8Array} */ data) {
     batch.records.push([kind, data]);
@@ -93,7 +96,7 @@ async function work(job) {
     case "parse": {
       const output = new PipeWriter(job.output);
       const open = (/** @type {number} */ index) => openSource(job.requests, index);
-      value = unwrap(await go.load(JSON.stringify(job.sources), open, output));
+      value = unwrap(await go.load(JSON.stringify(job.sources), open, output, JSON.stringify(job.wants)));
       output.end("");
       break;
     }
@@ -103,7 +106,9 @@ async function work(job) {
     case "query": {
       const { files, other, ...query } = job.query;
       lent[1].blobs = [];
-      value = unwrap(await go.query(JSON.stringify(query), files, other));
+      const answer = await go.query(JSON.stringify(query), files, other);
+      const parts = file.splice(0);
+      value = { ...unwrap(answer), ...(parts.length > 0 && { file: new Blob(parts) }) };
     }
   }
   flush();

@@ -34,7 +34,10 @@ async function spawn() {
   return worker;
 }
 
+/** A page may hold many embeds, so they compile the program but keep no idle workers. */
 export function standBy() {
+  compiled ??= compileAsset("worker");
+  if (parent !== window) return compiled;
   while (spare.length < TEAM) spare.push(spawn());
   return Promise.all(spare);
 }
@@ -100,9 +103,10 @@ function take() {
 /**
  * @param {import("./protocol.js").Source[]} sources
  * @param {Listener} listener
+ * @param {string[]} wants of the open document
  * @returns {Promise<{ loaded: import("./protocol.js").Loaded, resident?: Worker }>}
  */
-export async function load(sources, listener) {
+export async function load(sources, listener, wants = []) {
   sources = sources.map(({ handle: _, ...source }) => source); // A page on a disk may not send them.
   const team = await Promise.all(Array.from({ length: TEAM }, take));
   const [reader, parser, sealer] = team;
@@ -113,10 +117,10 @@ export async function load(sources, listener) {
   let resident;
   try {
     const reading = run(reader, { type: "read", sources, requests: files.port1 }, jobs);
-    const parsing = run(parser, { type: "parse", sources, requests: files.port2, output: chunks.port1 }, jobs);
+    const parsing = run(parser, { type: "parse", sources, wants, requests: files.port2, output: chunks.port1 }, jobs);
     const sealing = run(sealer, { type: "seal", input: chunks.port2 }, { ...jobs, stop: over.signal });
     const [loaded] = await Promise.race([reading, Promise.all([parsing, sealing])]);
-    if (!loaded.onlyCompanions) resident = parser;
+    if (!loaded.onlyCompanions && !loaded.joins) resident = parser;
     return { loaded, resident };
   } finally {
     over.abort();

@@ -8,9 +8,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"stagelight/model"
 )
 
-const version = "0.1.0"
+const version = "0.2.0"
 
 func main() {
 	log.SetFlags(0)
@@ -42,14 +44,26 @@ func pack(dist string) error {
 			return err
 		}
 	}
-	command := "stagelight"
-	if suffix, err := goTool(nil, "env", "GOEXE"); err == nil {
-		command += suffix
-	}
-	if _, err := goTool(nil, "build", "-trimpath", "-ldflags=-s -w -X main.version="+version, "-o", filepath.Join(dist, command), "./cmd/stagelight"); err != nil {
+	command, err := buildCommand(dist)
+	if err != nil {
 		return err
 	}
 	return writeArchive(dist, "stagelight-"+version, command, "stagelight.html", "site", "NOTICES.txt")
+}
+
+// buildCommand builds the command with the single file inside it, and returns its name.
+func buildCommand(dist string) (string, error) {
+	suffix, suffixErr := goTool(nil, "env", "GOEXE")
+	overlay, overlayErr := model.JSON(map[string]any{"Replace": map[string]string{"cmd/stagelight/viewer.html": filepath.Join(dist, "stagelight.html")}})
+	overlayPath := filepath.Join(dist, ".overlay.json")
+	defer os.Remove(overlayPath)
+	if err := errors.Join(suffixErr, overlayErr, os.WriteFile(overlayPath, overlay, 0o644)); err != nil {
+		return "", err
+	}
+	command := "stagelight" + suffix
+	_, err := goTool([]string{"CGO_ENABLED=0"}, "build", "-trimpath", "-overlay", overlayPath, "-ldflags=-s -w -X main.version="+version,
+		"-o", filepath.Join(dist, command), "./cmd/stagelight")
+	return command, err
 }
 
 var wasmEnv = []string{"GOOS=js", "GOARCH=wasm"}

@@ -18,10 +18,10 @@ import (
 
 // buildPages returns the site and the single file, by path within dist.
 func buildPages(assets []asset, notices []byte) (map[string][]byte, error) {
-	files, urls := map[string][]byte{}, map[string]string{}
+	urls := map[string]string{}
 	var inline strings.Builder
 	for _, a := range assets {
-		files["site/"+a.path()], urls[a.name] = a.data, a.path()
+		urls[a.name] = a.path()
 		fmt.Fprintf(&inline, "<script type=\"application/octet-stream\" id=\"asset:%s\">%s</script>\n", a.name, base64.StdEncoding.EncodeToString(a.data))
 	}
 	script, scriptErr := buildScript(urls)
@@ -30,17 +30,20 @@ func buildPages(assets []asset, notices []byte) (map[string][]byte, error) {
 	if err := errors.Join(scriptErr, styleErr, templateErr); err != nil {
 		return nil, err
 	}
-	page := func(inline string) []byte {
-		return []byte(strings.NewReplacer(
-			"<!-- policy -->", `<meta http-equiv="Content-Security-Policy" content="`+policy(script, style)+`">`,
-			"<!-- style -->", "<style>"+style+"</style>",
-			"<!-- version -->", version,
-			"<!-- licences -->", html.EscapeString(string(notices)),
-			"<!-- script -->", inline+"<script>"+script+"</script>",
-		).Replace(string(template)))
+	page := strings.NewReplacer(
+		"<!-- policy -->", `<meta http-equiv="Content-Security-Policy" content="`+policy(script, style)+`">`,
+		"<!-- style -->", "<style>"+style+"</style>",
+		"<!-- version -->", version,
+		"<!-- licences -->", html.EscapeString(string(notices)),
+		"<!-- script -->", "<script>"+script+"</script>",
+	).Replace(string(template))
+	// The page leaves out its end tags, as HTML allows, so that assets and saved files can simply follow.
+	files := map[string][]byte{"stagelight.html": []byte(page + inline.String())}
+	site, err := buildSite([]byte(page), assets)
+	for name, data := range site {
+		files["site/"+name] = data
 	}
-	files["site/index.html"], files["stagelight.html"] = page(""), page(inline.String())
-	return files, nil
+	return files, err
 }
 
 // policy lets the page run its own code and fetch what the user names, and nothing else.
@@ -50,7 +53,7 @@ func policy(script, style string) string {
 		return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 	}
 	return "default-src 'none'; script-src " + hash(script) + " 'wasm-unsafe-eval'; style-src " + hash(style) +
-		"; worker-src blob:; img-src data:; connect-src http: https: data: blob:; base-uri 'none'; form-action 'none'"
+		"; worker-src blob: 'self'; img-src data:; connect-src http: https: data: blob:; base-uri 'none'; form-action 'none'"
 }
 
 // buildScript returns the page's script, which holds the worker's.
