@@ -73,7 +73,7 @@ func TestEverySampleExportsAsTheCommandDoesAndKeepsItsViews(t *testing.T) {
 			}
 			before := p.view()
 			p.run("location.hash = %q", p.link()[strings.Index(p.link(), "&")+1:])
-			p.wantView(before.Start, before.End, before.FirstRow)
+			p.wantAt(before.Start, before.End, before.FirstRow)
 		}
 		p.click(".tab .close", "")
 	}
@@ -117,12 +117,12 @@ func TestASavedPageHoldsWhatItSaysAndNoMore(t *testing.T) {
 	whole.visit(browser.FileURL(parsetest.Write(t, "whole.html", p.blob(`stagelight.export({ to: "html" })`))))
 	whole.wantText("#messages", "This page holds all of run.log")
 	whole.wantCommandAgrees(path)
-	whole.wantView(8, 18, 1)
+	whole.wantAt(8, 18, 1)
 
 	for _, cut := range []string{byCommand, parsetest.Write(t, "cut.html", whole.blob(`stagelight.export({ to: "html", range: "8..18" })`))} {
 		p.visit(browser.FileURL(cut))
 		p.wantText("#messages", "1 op of run.log", "8..18")
-		p.wantView(8, 18, 0)
+		p.wantAt(8, 18, 0)
 		text, _ := os.ReadFile(cut)
 		_, piece, _ := bytes.Cut(text[bytes.LastIndex(text, []byte("<script")):], []byte(">"))
 		piece, _, _ = bytes.Cut(piece, []byte("<"))

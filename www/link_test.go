@@ -13,7 +13,7 @@ import (
 	"stagelight/parse/parsetest"
 )
 
-func (p *page) wantView(start, end, firstRow float64) {
+func (p *page) wantAt(start, end, firstRow float64) {
 	p.t.Helper()
 	if v := p.view(); math.Abs(v.Start-start) > 1e-3 || math.Abs(v.End-end) > 1e-3 || math.Abs(v.FirstRow-firstRow) > 1e-3 {
 		p.t.Errorf("the view is %+v, want %g..%g from row %g; messages: %s", v, start, end, firstRow, p.text("#messages"))
@@ -27,10 +27,10 @@ func TestALinkRestoresEverythingAndBackUndoesIt(t *testing.T) {
 	p := blankPage(t)
 	p.visit(site.url("index.html#src=my%20run.log.gz&t=1200..1260&row=800"))
 	p.wantText("#tabs", "my run.log.gz")
-	p.wantView(1200, 1260, 800)
+	p.wantAt(1200, 1260, 800)
 
 	p.run(`location.hash = "src=my+run.log.gz&t=300..400&row=200&rows=50&sel=210,1&marks=310,320&range=330..340"`)
-	p.wantView(300, 400, 200)
+	p.wantAt(300, 400, 200)
 	p.wantText("#panel", "Op 210")
 	p.keys("h")
 	link, before := p.link(), p.view()
@@ -41,7 +41,7 @@ func TestALinkRestoresEverythingAndBackUndoesIt(t *testing.T) {
 	}
 	other := blankPage(t)
 	other.visit(link)
-	other.wantView(before.Start, before.End, before.FirstRow)
+	other.wantAt(before.Start, before.End, before.FirstRow)
 	if again := other.link(); again != link {
 		t.Errorf("%s became %s", link, again)
 	}
@@ -50,11 +50,11 @@ func TestALinkRestoresEverythingAndBackUndoesIt(t *testing.T) {
 	p.run("history.go(-2)")
 	p.until(`location.hash.includes("t=1200")`)
 	p.idle()
-	p.wantView(1200, 1260, 800)
+	p.wantAt(1200, 1260, 800)
 	p.run("history.forward()")
 	p.until(`location.hash.includes("t=300")`)
 	p.idle()
-	p.wantView(300, 400, 200)
+	p.wantAt(300, 400, 200)
 	if n := len(site.asked("run.log")); n > 3 {
 		t.Errorf("the trace was fetched %d times", n)
 	}
@@ -69,7 +69,7 @@ func TestALinkToALocalFileWaitsForIt(t *testing.T) {
 	other.visit(p.link())
 	other.wantText("#messages", "local.log", "Open that file")
 	other.open(path)
-	other.wantView(100, 150, 60)
+	other.wantAt(100, 150, 60)
 }
 
 func TestEveryBadLinkNamesItsCause(t *testing.T) {

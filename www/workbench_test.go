@@ -156,9 +156,9 @@ const stored = `{"version":1,"theme":"dark","labelWidth":360,"scheme":"custom","
 
 func TestSettingsAndBookmarksAreRemembered(t *testing.T) {
 	p, site, path := blankPage(t), serve(t, nil), loop(t, "run.log", 0)
-	p.visit(site)
+	p.visit(site.url("index.html"))
 	p.run("localStorage.setItem('stagelight.settings', %q)", stored)
-	p.visit(site)
+	p.visit(site.url("index.html"))
 	p.open(path)
 	if r, g, _, _ := p.screenshot().At(plotLeft+11, plotTop+4).RGBA(); r>>8 != 255 || g != 0 {
 		t.Errorf("the custom colour has red %d and green %d", r>>8, g>>8)
@@ -167,7 +167,7 @@ func TestSettingsAndBookmarksAreRemembered(t *testing.T) {
 	p.wantView(view{200, 240, 100, 20})
 	p.run("stagelight.setView({ firstRow: 7 })")
 	p.keys("4", kb.ModifierCtrl)
-	p.visit(site)
+	p.visit(site.url("index.html"))
 	p.open(path)
 	p.keys("4")
 	p.wantView(view{200, 240, 7, 20})

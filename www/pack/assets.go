@@ -11,7 +11,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
-	"stagelight/www/pack/reloop"
+	"stagelight/www/pack/rewrite"
 	"stagelight/www/samples"
 )
 
@@ -63,7 +63,7 @@ func compile(w io.Writer, program string) error {
 	}
 	data, err := os.ReadFile(path)
 	if err == nil {
-		data, err = reloop.Module(data)
+		data, err = rewrite.Module(data)
 	}
 	if err == nil {
 		_, err = w.Write(data)

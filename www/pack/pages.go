@@ -81,7 +81,7 @@ func buildScript(urls map[string]string) (string, error) {
 func bundle(entry, prefix string, define map[string]string) (string, error) {
 	result := api.Build(api.BuildOptions{
 		EntryPoints: []string{entry}, Bundle: true, Format: api.FormatIIFE, Define: define, Banner: map[string]string{"js": prefix},
-		MinifyWhitespace: true, MinifySyntax: true, LogLevel: api.LogLevelWarning,
+		MinifyWhitespace: true, MinifySyntax: true, MinifyIdentifiers: true, LogLevel: api.LogLevelWarning,
 	})
 	if len(result.Errors) > 0 {
 		return "", fmt.Errorf("%s: %s", entry, result.Errors[0].Text)

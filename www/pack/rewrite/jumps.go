@@ -1,5 +1,8 @@
-// Package reloop gives the jumps in a WebAssembly module from the Go compiler
-// their structure back.
+package rewrite
+
+import "encoding/binary"
+
+// This file gives jumps their structure back.
 //
 // So that a goroutine can resume anywhere, the compiler cuts each function into
 // segments and makes every jump go through one table:
@@ -15,38 +18,6 @@
 // a backward jump gets a loop of its own, and tables remain only for the places
 // where a goroutine can really resume. The segments' code is not changed, and a
 // function of any other shape is left as it is.
-package reloop
-
-import (
-	"bytes"
-	"encoding/binary"
-	"errors"
-)
-
-const (
-	header      = "\x00asm\x01\x00\x00\x00"
-	codeSection = 10
-)
-
-// Module returns the module with its functions rewritten.
-func Module(module []byte) ([]byte, error) {
-	rest, ok := bytes.CutPrefix(module, []byte(header))
-	if !ok {
-		return nil, errors.New("not a WebAssembly module")
-	}
-	out := []byte(header)
-	for r := (&reader{rest: rest}); len(r.rest) > 0; {
-		id, section := r.byte(), r.sized()
-		if id == codeSection {
-			section, ok = rewriteCode(section)
-		}
-		if r.failed || !ok {
-			return nil, errors.New("the WebAssembly module is cut short")
-		}
-		out = appendSized(append(out, id), section)
-	}
-	return out, nil
-}
 
 func rewriteCode(section []byte) ([]byte, bool) {
 	r := &reader{rest: section}
@@ -60,8 +31,4 @@ func rewriteCode(section []byte) ([]byte, bool) {
 		out = appendSized(out, body)
 	}
 	return out, !r.failed
-}
-
-func appendSized(out, data []byte) []byte {
-	return append(binary.AppendUvarint(out, uint64(len(data))), data...)
 }

@@ -1,7 +1,8 @@
-package reloop_test
+package rewrite_test
 
 import (
 	"bytes"
+	"compress/gzip"
 	"encoding/base64"
 	"fmt"
 	"os"
@@ -12,7 +13,7 @@ import (
 
 	"stagelight/parse/parsetest"
 	"stagelight/www/browser"
-	"stagelight/www/pack/reloop"
+	"stagelight/www/pack/rewrite"
 )
 
 func goTool(t *testing.T, env []string, args ...string) string {
@@ -26,17 +27,28 @@ func goTool(t *testing.T, env []string, args ...string) string {
 	return strings.TrimSpace(string(out))
 }
 
+func packedSize(data []byte) int {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	_, _ = w.Write(data)
+	_ = w.Close()
+	return packed.Len()
+}
+
 func TestRewrittenProgramBehavesLikeTheNativeOne(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "gym.wasm")
 	goTool(t, []string{"GOOS=js", "GOARCH=wasm"}, "build", "-o", path, "./testdata/gym")
 	original := parsetest.Read(t, path)
-	module, err := reloop.Module(original)
+	module, err := rewrite.Module(original)
 	if err != nil {
 		t.Fatal(err)
 	}
 	// "local.set pc; br" is how the compiler ends a jump.
 	if before, after := bytes.Count(original, []byte{0x21, 0, 0x0c}), bytes.Count(module, []byte{0x21, 0, 0x0c}); after > before/2 {
 		t.Errorf("%d of %d jumps still set pc: has the compiler's output changed shape?", after, before)
+	}
+	if before, after := packedSize(original), packedSize(module); after > before*85/100 {
+		t.Errorf("%d of %d bytes are left when compressed: have the linker's tables changed shape?", after, before)
 	}
 
 	tab, err := browser.Launch()
@@ -58,7 +70,7 @@ func TestRewrittenProgramBehavesLikeTheNativeOne(t *testing.T) {
 
 func TestBrokenModulesAreRefused(t *testing.T) {
 	for _, module := range []string{"", "MZ", "\x00asm\x01\x00\x00\x00\x0a\x09\x01"} {
-		if _, err := reloop.Module([]byte(module)); err == nil {
+		if _, err := rewrite.Module([]byte(module)); err == nil {
 			t.Errorf("%q is accepted", module)
 		}
 	}
