@@ -83,3 +83,11 @@ func (v *Viewer) Restore(s State) error {
 	}
 	return nil
 }
+
+// TakeMeasures copies the markers and the range from another view of the same ops.
+func (v *Viewer) TakeMeasures(other *Viewer) {
+	_, own := v.view.(Diagonal)
+	if _, theirs := other.view.(Diagonal); own && theirs && v.view.Bounds().Epoch == other.view.Bounds().Epoch {
+		v.measures = measures{markers: slices.Clone(other.measures.markers), span: other.measures.span}
+	}
+}

@@ -27,9 +27,9 @@ func hostPage(script, body string) string {
 
 const inside = `document.querySelector("stagelight-view").shadowRoot.querySelector("iframe")?.contentWindow`
 
-func (p *page) wheel(x, y float64, modifiers int64) {
+func (p *page) wheel(x, y float64) {
 	p.mouse(input.DispatchMouseEventParams{Type: "mouseMoved", X: x, Y: y})
-	p.mouse(input.DispatchMouseEventParams{Type: "mouseWheel", X: x, Y: y, DeltaY: 110, Modifiers: modifiers})
+	p.mouse(input.DispatchMouseEventParams{Type: "mouseWheel", X: x, Y: y, DeltaX: 0.01, DeltaY: 110})
 }
 
 func (p *page) tap(x, y float64) {
@@ -51,7 +51,7 @@ func TestAnEmbedIsAGoodGuest(t *testing.T) {
 		t.Errorf("the embed shows %+v, or has taken the focus or another height", v)
 	}
 
-	p.wheel(800, 300, 0)
+	p.wheel(800, 300)
 	p.until("scrollY >= 100")
 	if v := view(); v.FirstRow != 800 {
 		t.Errorf("the wheel has moved the view to %+v", v)
@@ -59,7 +59,7 @@ func TestAnEmbedIsAGoodGuest(t *testing.T) {
 	p.tap(100, 200)
 	p.until(`heard.some(({ selection }) => selection?.row > 800)`)
 	scrolled := eval[float64](p, "scrollY")
-	p.wheel(800, 300, 0)
+	p.wheel(800, 300)
 	p.until(inside + ".stagelight.getView().then((view) => view.firstRow > 800)")
 	if now := eval[float64](p, "scrollY"); now != scrolled {
 		t.Errorf("once clicked, the host still scrolls: from %g to %g", scrolled, now)

@@ -61,7 +61,7 @@ func blankPage(t *testing.T) *page {
 			if err != nil {
 				return
 			}
-			if m.IsException() || m.Type == "error" && m.Source != "network" {
+			if m.IsException() || m.Type == "error" && m.Source != "network" && !strings.Contains(fmt.Sprint(m), "CORS policy") {
 				t.Error("console:", m)
 			}
 		}

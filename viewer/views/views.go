@@ -88,6 +88,7 @@ func (d *Document) read(record model.Record, blobs model.Blobs) viewer.View {
 func (d *Document) Show(kind model.Kind, now time.Time) {
 	if next := d.viewers[kind]; next != nil && next != d.current {
 		next.Follow(d.current, now)
+		next.TakeMeasures(d.current)
 		d.current = next
 	}
 }

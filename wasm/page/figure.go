@@ -29,13 +29,11 @@ func (p *page) figure(v *viewer.Viewer, wanted figureWanted) (any, error) {
 		scale = 2
 	}
 	var figure viewer.Figure
-	r, err := export.ParseRange(wanted.Range)
 	if wanted.OnScreen {
 		figure = v.Figure(scale)
-	} else if err == nil {
-		figure, err = v.FigureOf(r.Start, r.End, viewer.FigureWidth, scale)
-	}
-	if err != nil {
+	} else if r, err := export.ParseRange(wanted.Range); err != nil {
+		return nil, err
+	} else if figure, err = v.FigureOf(r.Start, r.End, viewer.FigureWidth, scale); err != nil {
 		return nil, err
 	}
 	if !wanted.Pixels {

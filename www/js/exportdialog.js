@@ -98,4 +98,5 @@ export function show(name = format.value) {
   format.replaceChildren(...formatsOf(state.current).map((each) => new Option(each.title, each.name, false, each.name === name)));
   suggestPart();
   dialog.showModal();
+  format.focus();
 }
