@@ -1,6 +1,10 @@
 package model
 
-import "github.com/klauspost/compress/s2"
+import (
+	"slices"
+
+	"github.com/klauspost/compress/s2"
+)
 
 // A BlobID names an immutable run of bytes. A document's blobs are numbered
 // from 0 in the order in which they were stored.
@@ -68,6 +72,15 @@ func (m *Memory) Publish(kind Kind, record []byte) {
 
 // Load implements [Blobs].
 func (m *Memory) Load(dst []byte, id BlobID) []byte { return Unpack(dst, m.blobs[id]) }
+
+// Require has a document that was loaded into m publish a view, unless it has done so.
+func (m *Memory) Require(document Responder, view View, progress Progress) error {
+	if view.Query == "" || slices.ContainsFunc(m.Records, func(r Record) bool { return r.Kind == view.Kind }) {
+		return nil
+	}
+	_, err := document.Answer(Query{Name: view.Query}, m, progress)
+	return err
+}
 
 // Discard is a [Sink] for callers that want only the summary.
 var Discard Sink = discard{}

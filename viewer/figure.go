@@ -41,6 +41,9 @@ func (v *Viewer) Figure(scale float64) Figure {
 // range may reach past the document.
 func (v *Viewer) FigureOf(start, end, width, scale float64) (Figure, error) {
 	b := v.view.Bounds()
+	if v.isPicture() {
+		return Figure{Scene: v.wholePicture(width, scale)}, nil
+	}
 	from, to := start-float64(b.Epoch), end-float64(b.Epoch)
 	if b.Unit == "" || math.IsInf(from, 0) {
 		from = b.Start
@@ -77,6 +80,18 @@ func (v *Viewer) FigureOf(start, end, width, scale float64) (Figure, error) {
 	return Figure{sheet.figure(c, width), int(math.Round(rows - height/perRow))}, nil
 }
 
+// wholePicture draws a picture at 100% unless it is huge, on a sheet that is wide enough for its legend.
+func (v *Viewer) wholePicture(width, scale float64) *scene.Scene {
+	b := v.view.Bounds()
+	across, down := (b.End-b.Start)*b.UnitWidth, b.Rows*b.RowHeight
+	zoom := min(tallestFigure/max(across, down), 1)
+	width = max(across*zoom+2*pictureMargin, width/2)
+	sheet := v.onSheet(width, v.view.(Picture).BandHeight(width)+down*zoom+2*pictureMargin, scale)
+	sheet.screen.Width = int(width * scale)
+	sheet.screen.Height = max(sheet.screen.Height, int(2*v.view.(Picture).BandHeight(width)*scale))
+	return sheet.figure(sheet.limits().Centred(zoom), width)
+}
+
 // onSheet returns a copy of the viewer on a light screen of its own. The scroll bar lies past the width.
 func (v *Viewer) onSheet(width, height, scale float64) *Viewer {
 	screen := &Screen{Settings: v.screen.Settings, Width: int((width + scrollbarWidth) * scale), Height: int(math.Ceil(height * scale)), Scale: scale}
@@ -92,10 +107,17 @@ func (v *Viewer) onSheet(width, height, scale float64) *Viewer {
 // figure draws from a camera, and drops the overview and what is below the last row.
 func (v *Viewer) figure(c camera.Camera, width float64) *scene.Scene {
 	v.jump(c)
-	v.whole = v.limits().Fit().X
+	if l := v.limits(); l.Locked { // so that nothing takes the camera for one to refit
+		v.opened = opening(l)
+	} else {
+		v.whole = l.Fit().X
+	}
 	v.Draw(time.Time{})
 	f := v.frame()
-	bottom := min(max(f.Y(v.view.Bounds().Rows)+1, f.Plot.Y0+1), f.Plot.Y1)
-	f.Scene.Crop(scene.Rect{Y0: f.Ruler.Y0, X1: width, Y1: bottom})
+	bottom := f.Y(v.view.Bounds().Rows) + 1
+	if v.isPicture() {
+		bottom += pictureMargin
+	}
+	f.Scene.Crop(scene.Rect{Y0: f.Ruler.Y0, X1: width, Y1: min(max(bottom, f.Plot.Y0+1), f.Plot.Y1)})
 	return f.Scene
 }

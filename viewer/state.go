@@ -78,7 +78,7 @@ func (v *Viewer) Restore(s State) error {
 	if err := v.SetWindow(w); err != nil {
 		return err
 	}
-	if c := v.target; b.Unit == "" && !b.Tracks { // a drawing keeps its shape
+	if c := v.target; b.Unit == "" && !b.Tracks && !v.isPicture() { // a drawing keeps its shape
 		v.jump(camera.Camera{X: c.X, Y: camera.NewAxis(c.Y.Origin, c.X.Scale*b.RowHeight/b.UnitWidth)})
 	}
 	return nil

@@ -15,7 +15,6 @@ import (
 	"stagelight/model"
 	"stagelight/model/export"
 	"stagelight/model/panel"
-	"stagelight/model/timeline"
 	"stagelight/viewer"
 	"stagelight/viewer/svgpaint"
 	"stagelight/viewer/views"
@@ -95,47 +94,12 @@ func (e *exporter) run(cmd *cobra.Command, paths []string) error {
 		case "csv":
 			return e.writeTable(w, r)
 		}
-		_, err := writeStored(w, e.document, &e.stored, e.to, r, e.bar.step("Writing"))
+		source, err := export.OpenStored(e.document, &e.stored, e.bar.step("Reading"))
+		if err == nil {
+			_, err = export.Write(w, source, e.to, r, e.bar.step("Writing"))
+		}
 		return err
 	}))
-}
-
-// writeStored exports a document that was loaded into stored.
-func writeStored(w io.Writer, document model.Document, stored *model.Memory, format string, r export.Range, progress model.Progress) (int, error) {
-	for _, view := range viewsOf(document) {
-		if view.Kind == timeline.Records {
-			if err := publish(document, view, stored, progress); err != nil {
-				return 0, err
-			}
-		}
-	}
-	timelines := model.Stream{Blobs: stored}
-	for _, record := range stored.Records {
-		if record.Kind == timeline.Records {
-			timelines.Records = append(timelines.Records, record.Data)
-		}
-	}
-	source, err := export.Open(document, timelines, progress)
-	if err != nil {
-		return 0, err
-	}
-	return export.Write(w, source, format, r, progress)
-}
-
-func viewsOf(document model.Document) []model.View {
-	if responder, ok := document.(model.Responder); ok {
-		return responder.Views()
-	}
-	return nil
-}
-
-// publish asks for a view that loading does not make.
-func publish(document model.Document, view model.View, stored *model.Memory, progress model.Progress) error {
-	if view.Query == "" || slices.ContainsFunc(stored.Records, func(r model.Record) bool { return r.Kind == view.Kind }) {
-		return nil
-	}
-	_, err := document.(model.Responder).Answer(model.Query{Name: view.Query}, stored, progress)
-	return err
 }
 
 // choose returns the index of the one name that is some words, or else has them all.
@@ -156,14 +120,14 @@ func choose(what, words string, names []string) (int, error) {
 }
 
 func (e *exporter) writeFigure(w io.Writer, title string, r export.Range) error {
-	all := viewsOf(e.document)
+	all := e.document.(model.Responder).Views()
 	titles := make([]string, len(all))
 	for i, view := range all {
 		titles[i] = view.Title
 	}
 	index, err := choose("--view", cmp.Or(e.view, titles[0]), titles)
 	if err == nil {
-		err = publish(e.document, all[index], &e.stored, e.bar.step("Drawing"))
+		err = e.stored.Require(e.document.(model.Responder), all[index], e.bar.step("Drawing"))
 	}
 	if err != nil {
 		return err

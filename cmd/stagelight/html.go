@@ -122,8 +122,11 @@ func (h *htmlWriter) collect(m *manifest, r export.Range) error {
 		}
 		var cut bytes.Buffer
 		var ops int
-		if err := compress(&cut, func(w io.Writer) (err error) {
-			ops, err = writeStored(w, result.Document, stored, "kanata", r, h.bar.step("Cutting"))
+		if err := compress(&cut, func(w io.Writer) error {
+			source, err := export.OpenStored(result.Document, stored, h.bar.step("Reading"))
+			if err == nil {
+				ops, err = export.Write(w, source, "kanata", r, h.bar.step("Cutting"))
+			}
 			return err
 		}); err != nil {
 			return fmt.Errorf("%s: %w", group.Name, err)

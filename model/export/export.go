@@ -90,6 +90,27 @@ func Open(document model.Document, timelines model.Stream, progress model.Progre
 	return s, err
 }
 
+// OpenStored is [Open] for a document that was loaded into memory.
+func OpenStored(document model.Document, stored *model.Memory, progress model.Progress) (Source, error) {
+	if responder, ok := document.(model.Responder); ok {
+		for _, view := range responder.Views() {
+			if view.Kind != timeline.Records {
+				continue
+			}
+			if err := stored.Require(responder, view, progress); err != nil {
+				return Source{}, err
+			}
+		}
+	}
+	timelines := model.Stream{Blobs: stored}
+	for _, record := range stored.Records {
+		if record.Kind == timeline.Records {
+			timelines.Records = append(timelines.Records, record.Data)
+		}
+	}
+	return Open(document, timelines, progress)
+}
+
 // A Format is a kind of file that a document can be written as.
 type Format struct {
 	Name   string `json:"name"` // as in `export --to NAME`

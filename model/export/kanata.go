@@ -26,27 +26,13 @@ type kanataLog struct {
 	started bool
 	waiting map[int64]*cycle
 	recent  [1024]*cycle // a cache of waiting
-	order   cycles
+	order   agenda
 	spare   []*cycle
 }
 
 type cycle struct {
 	time  int64
 	lines []byte
-}
-
-// cycles is a heap with the earliest on top.
-type cycles []*cycle
-
-func (c cycles) Len() int           { return len(c) }
-func (c cycles) Less(a, b int) bool { return c[a].time < c[b].time }
-func (c cycles) Swap(a, b int)      { c[a], c[b] = c[b], c[a] }
-func (c *cycles) Push(v any)        { *c = append(*c, v.(*cycle)) }
-
-func (c *cycles) Pop() any {
-	last := (*c)[len(*c)-1]
-	*c = (*c)[:len(*c)-1]
-	return last
 }
 
 func writeKanata(j *job) error {
@@ -91,7 +77,7 @@ func (k *kanataLog) line(time int64, command byte) *cycle {
 				*slot, k.spare = k.spare[len(k.spare)-1], k.spare[:len(k.spare)-1]
 			}
 			(*slot).time, k.waiting[time] = time, *slot
-			heap.Push(&k.order, *slot)
+			heap.Push(&k.order, due{time: time})
 		}
 	}
 	c := *slot
@@ -102,7 +88,7 @@ func (k *kanataLog) line(time int64, command byte) *cycle {
 // release writes the lines of all cycles up to a time.
 func (k *kanataLog) release(time int64) {
 	for len(k.order) > 0 && k.order[0].time <= time {
-		c := heap.Pop(&k.order).(*cycle)
+		c := k.waiting[heap.Pop(&k.order).(due).time]
 		k.setClock(c.time)
 		k.out, c.lines = append(k.out, c.lines...), c.lines[:0]
 		delete(k.waiting, c.time)

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"container/heap"
 	"slices"
 	"sort"
 	"strconv"
@@ -38,20 +39,17 @@ func indexOf(rows []int32, row int) (int, bool) {
 // slots gives each op a place that no other has while it lives, as a reorder buffer would. A thread
 // for every op would be more than Perfetto can show.
 func slots(trace *pipeline.Trace, rows []int32) []int32 {
-	type lease struct {
-		end  int64
-		slot int32
-	}
-	var leases []lease // by their ends
+	var free agenda
 	taken := make([]int32, len(rows))
 	for i, row := range rows {
 		e := trace.Extent(int(row))
-		next := lease{max(e.End, e.Start+1), int32(len(leases))}
-		if len(leases) > 0 && leases[0].end <= e.Start {
-			next.slot, leases = leases[0].slot, leases[1:]
+		if end := max(e.End, e.Start+1); len(free) > 0 && free[0].time <= e.Start {
+			taken[i], free[0].time = free[0].slot, end
+			heap.Fix(&free, 0)
+		} else {
+			taken[i] = int32(len(free))
+			heap.Push(&free, due{end, taken[i]})
 		}
-		at := sort.Search(len(leases), func(i int) bool { return leases[i].end > next.end })
-		leases, taken[i] = slices.Insert(leases, at, next), next.slot
 	}
 	return taken
 }

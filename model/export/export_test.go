@@ -1,0 +1,242 @@
+package export_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+
+	"stagelight/model"
+	"stagelight/model/export"
+	"stagelight/model/panel"
+	"stagelight/model/timeline"
+	"stagelight/parse"
+	"stagelight/parse/parsetest"
+	"stagelight/parse/unpack"
+	"stagelight/www/samples"
+)
+
+func quietly(float64) error { return nil }
+
+func open(t *testing.T, name string, data []byte) (export.Source, *parse.Result) {
+	t.Helper()
+	stored := &model.Memory{}
+	result, err := parse.Load([]parse.File{{Name: name, Open: func() (io.ReadCloser, error) {
+		r, err := unpack.Stream(bytes.NewReader(data))
+		return io.NopCloser(r), err
+	}}}, parse.Options{}, stored)
+	if err != nil {
+		t.Fatal(err)
+	}
+	source, err := export.OpenStored(result.Document, stored, quietly)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return source, result
+}
+
+func write(t *testing.T, s export.Source, format, span string) []byte {
+	t.Helper()
+	var out bytes.Buffer
+	r, err := export.ParseRange(span)
+	if err == nil {
+		_, err = export.Write(&out, s, format, r, quietly)
+	}
+	if err != nil {
+		t.Fatal(format, ": ", err)
+	}
+	return out.Bytes()
+}
+
+type line struct {
+	Track string         `json:"track"`
+	Name  string         `json:"name"`
+	Start float64        `json:"start"`
+	End   float64        `json:"end"`
+	Attrs map[string]any `json:"attrs"`
+}
+
+func lines(t *testing.T, s export.Source) (all []line) {
+	t.Helper()
+	for text := range bytes.Lines(write(t, s, "jsonl", "")) {
+		var l line
+		if err := json.Unmarshal(text, &l); err != nil {
+			t.Fatalf("%s: %v", text, err)
+		}
+		all = append(all, l)
+	}
+	return all
+}
+
+const three = `C=,10|I,7,70,0|L,7,0,</script> "a"|S,7,0,F|C,1|I,8,80,1|L,8,1,two\nlines|S,8,0,F|C,1|S,7,0,X|L,7,2,note|C,1|R,7,0,0|S,8,0,X|W,8,7,0|S,8,1,stl|C,2|R,8,0,1|I,9,90,0|S,9,0,F|C,3`
+
+func TestTheFormatsOfASmallTrace(t *testing.T) {
+	s, _ := open(t, "log", []byte(parsetest.Kanata(three)))
+	for _, c := range []struct{ format, span, want string }{
+		{"jsonl", "..11", `{"track":"op 7","name":"F","start":10,"end":12,"attrs":{"op":7,"label":"</script> \"a\"","fate":"retired","thread":"0","lane":"0"}}
+{"track":"op 7","name":"X","start":12,"end":13,"attrs":{"op":7,"label":"</script> \"a\"","fate":"retired","thread":"0","lane":"0","note":"note"}}
+`},
+		{"kanata", "13..16", parsetest.Kanata(`C=,11|I,0,80,1|L,0,1,two\nlines|S,0,0,F|C,2|E,0,0,F|S,0,0,X|S,0,1,stl|C,2|E,0,0,X|E,0,1,stl|R,0,0,1|I,1,90,0|S,1,0,F|C,1`)},
+		{"folded", "11..14", "</script> \"a\";F 1\n</script> \"a\";X 1\nno label;F 2\nno label;X 1\nno label;stl 1\n"},
+	} {
+		if got := string(write(t, s, c.format, c.span)); got != c.want {
+			t.Errorf("%s of %s:\n%s\nwant\n%s", c.format, c.span, got, c.want)
+		}
+	}
+	if _, err := export.Write(io.Discard, s, "kanata", export.Range{Start: 100, End: 200}, quietly); !errors.Is(err, export.ErrEmpty) {
+		t.Errorf("a range with no ops gives %v", err)
+	}
+}
+
+func TestRangesAsUsersTypeThem(t *testing.T) {
+	for text, want := range map[string]string{"1,200 .. 1_260": "1200..1260", "-5..0.5": "-5..0.5", "..1e3": "..1000", "7..": "7..", "5-9": "", "9..5": "", "a..b": "", "nan..1": ""} {
+		if r, err := export.ParseRange(text); (err == nil) != (want != "") || err == nil && r.String() != want {
+			t.Errorf("%q gives %v, %v", text, r, err)
+		}
+	}
+}
+
+func inputs(t *testing.T) map[string][]byte {
+	all := map[string][]byte{"three": []byte(parsetest.Kanata(three))}
+	for _, sample := range samples.All {
+		var data bytes.Buffer
+		if err := sample.Write(&data); err != nil {
+			t.Fatal(err)
+		}
+		all[sample.File] = data.Bytes()
+	}
+	return all
+}
+
+func wantSameAfterKanata(t *testing.T, name string, s export.Source) {
+	again, result := open(t, name, write(t, s, "kanata", ""))
+	before, after := lines(t, s), lines(t, again)
+	for _, l := range slices.Concat(before, after) {
+		delete(l.Attrs, "op") // ops are numbered anew
+	}
+	same := func(a, b line) bool { a.Track = b.Track; return reflect.DeepEqual(a, b) }
+	if again.Trace.Rows() != s.Trace.Rows() || again.Trace.End != s.Trace.End || !slices.EqualFunc(before, after, same) {
+		t.Errorf("%s: %d ops and %d stages to cycle %d became %d and %d to %d; %v", name, s.Trace.Rows(), len(before), s.Trace.End,
+			again.Trace.Rows(), len(after), again.Trace.End, result.Report().Warnings[:min(result.Report().Count, 3)])
+	}
+}
+
+func TestAKanataLogReadsBackAsTheSameOps(t *testing.T) {
+	for name, data := range inputs(t) {
+		if s, _ := open(t, name, data); s.Trace != nil {
+			wantSameAfterKanata(t, name, s)
+		}
+	}
+	t.Run("real", func(t *testing.T) {
+		paths, _ := filepath.Glob(parsetest.Shared(t, "kanata", "c*", "*"))
+		for _, path := range paths {
+			if name := filepath.Base(path); !strings.HasSuffix(name, ".md") && name != "expected.json" && !strings.Contains(name, "without-pipeview") {
+				s, _ := open(t, name, parsetest.Read(t, path))
+				wantSameAfterKanata(t, name, s)
+			}
+		}
+	})
+}
+
+type event struct {
+	Ph   string  `json:"ph"`
+	Name string  `json:"name"`
+	Pid  int     `json:"pid"`
+	Tid  int     `json:"tid"`
+	Ts   float64 `json:"ts"`
+	Dur  float64 `json:"dur"`
+	ID   int     `json:"id"`
+}
+
+// Perfetto drops a span that partly overlaps another of its thread, and a flow that starts or ends in none.
+func TestPerfettoCanKeepEverySpanAndFlow(t *testing.T) {
+	for name, data := range inputs(t) {
+		s, _ := open(t, name, data)
+		if s.Trace == nil && s.Timeline == nil {
+			continue
+		}
+		var file struct {
+			Events []event `json:"traceEvents"`
+		}
+		written := write(t, s, "perfetto", "")
+		if err := json.Unmarshal(written, &file); err != nil {
+			t.Fatal(name, err)
+		}
+		nano := func(micro float64) float64 { return math.Round(micro * 1e3) }
+		threads, names := map[[2]int][][2]float64{}, map[string]int{}
+		for _, e := range file.Events {
+			if key := [2]int{e.Pid, e.Tid}; e.Ph == "X" {
+				threads[key], names[e.Name] = append(threads[key], [2]float64{nano(e.Ts), nano(e.Ts) + nano(e.Dur)}), names[e.Name]+1
+			}
+		}
+		for _, spans := range threads {
+			slices.SortStableFunc(spans, func(a, b [2]float64) int { return int(a[0] - b[0]) })
+			var open []float64
+			for _, span := range spans {
+				open = slices.DeleteFunc(open, func(end float64) bool { return end <= span[0] })
+				if len(open) > 0 && span[1] > open[len(open)-1] {
+					t.Fatalf("%s: the span %v overlaps one that ends at %g", name, span, open[len(open)-1])
+				}
+				open = append(open, span[1])
+			}
+		}
+		flows := 0
+		for _, e := range file.Events {
+			within := func(s [2]float64) bool { return s[0] == nano(e.Ts) || s[0] < nano(e.Ts) && nano(e.Ts) < s[1] }
+			if e.Ph == "s" || e.Ph == "f" {
+				if flows++; !slices.ContainsFunc(threads[[2]int{e.Pid, e.Tid}], within) {
+					t.Fatalf("%s: %+v is in no span", name, e)
+				}
+			}
+		}
+		if hasFlows := name == "three" || name == "small-network.pim.json"; hasFlows && flows == 0 {
+			t.Errorf("%s has no flows", name)
+		}
+		reopened, _ := open(t, "exported.json", written)
+		for what, source := range map[string]export.Source{"the lines": s, "reopened": reopened} {
+			left := maps.Clone(names)
+			for _, l := range lines(t, source) {
+				left[l.Name]--
+			}
+			if maps.DeleteFunc(left, func(_ string, n int) bool { return n == 0 }); len(left) > 0 {
+				t.Errorf("%s: Perfetto has this many more spans than %s: %.200s", name, what, fmt.Sprint(left))
+			}
+		}
+	}
+}
+
+func TestTimesKeepEveryDigitFarFromZero(t *testing.T) {
+	stored := &model.Memory{}
+	b := timeline.NewBuilder(stored, timeline.Header{Unit: "µs", Epoch: 1695835542481129, End: 2, Classes: []timeline.Class{{}}})
+	b.Group("g")
+	b.Track("t", 0)
+	b.Add(b.Reserve(0.001, 1.3), 0.001, 1.3, b.Style("x", 0), 0)
+	b.Close()
+	s, _ := export.OpenStored(nil, stored, quietly)
+	for format, want := range map[string]string{"jsonl": `"start":1695835542481129.001,"end":1695835542481130.3`, "perfetto": `"ts":1695835542481129.001,"dur":1.299`} {
+		if got := string(write(t, s, format, "")); !strings.Contains(got, want) {
+			t.Errorf("%s lacks %s: %s", format, want, got)
+		}
+	}
+}
+
+func TestATableStaysTextInASpreadsheet(t *testing.T) {
+	table := panel.Table("", "=Name", "#Cycles")
+	table.Add("=1+1", "1,234,567")
+	table.Add(" @SUM(A1)", "-5.5")
+	table.Add("1,000", "-1+1").Note = "a \"b\"\nc"
+	var out strings.Builder
+	want := "'=Name,Cycles,Note\n'=1+1,1234567,\n' @SUM(A1),-5.5,\n\"1,000\",'-1+1,\"a \"\"b\"\"\nc\"\n"
+	if err := export.CSV(&out, table); err != nil || out.String() != want {
+		t.Errorf("got %q, %v", out.String(), err)
+	}
+}
