@@ -15,7 +15,7 @@ import (
 
 func (p *page) wantAt(start, end, firstRow float64) {
 	p.t.Helper()
-	if v := p.view(); math.Abs(v.Start-start) > 1e-3 || math.Abs(v.End-end) > 1e-3 || math.Abs(v.FirstRow-firstRow) > 1e-3 {
+	if v := p.view(); max(math.Abs(v.Start-start), math.Abs(v.End-end)) > 1e-6*(end-start) || math.Abs(v.FirstRow-firstRow) > 1e-3 {
 		p.t.Errorf("the view is %+v, want %g..%g from row %g; messages: %s", v, start, end, firstRow, p.text("#messages"))
 	}
 }

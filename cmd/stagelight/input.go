@@ -79,6 +79,11 @@ func (in *input) given(path string) parse.File {
 	}}
 }
 
+// inputFile returns a small file for a command that reads only that.
+func inputFile(cmd *cobra.Command, path string) parse.File {
+	return (&input{cmd: cmd, bar: &progressBar{}}).given(path)
+}
+
 func (in *input) file(path string) parse.File {
 	return parse.File{Name: filepath.ToSlash(path), Open: func() (io.ReadCloser, error) {
 		file, err := os.Open(path)

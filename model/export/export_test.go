@@ -18,6 +18,7 @@ import (
 	"stagelight/model"
 	"stagelight/model/export"
 	"stagelight/model/panel"
+	"stagelight/model/pipeline"
 	"stagelight/model/timeline"
 	"stagelight/parse"
 	"stagelight/parse/parsetest"
@@ -119,14 +120,19 @@ func inputs(t *testing.T) map[string][]byte {
 
 func wantSameAfterKanata(t *testing.T, name string, s export.Source) {
 	again, result := open(t, name, write(t, s, "kanata", ""))
-	before, after := lines(t, s), lines(t, again)
-	for _, l := range slices.Concat(before, after) {
-		delete(l.Attrs, "op") // ops are numbered anew
+	a, b := s.Trace, again.Trace
+	if a.Rows() != b.Rows() || a.End != b.End {
+		t.Fatalf("%s: %d ops to cycle %d became %d to %d; %.300v", name, a.Rows(), a.End, b.Rows(), b.End, fmt.Sprint(result.Report().Warnings))
 	}
-	same := func(a, b line) bool { a.Track = b.Track; return reflect.DeepEqual(a, b) }
-	if again.Trace.Rows() != s.Trace.Rows() || again.Trace.End != s.Trace.End || !slices.EqualFunc(before, after, same) {
-		t.Errorf("%s: %d ops and %d stages to cycle %d became %d and %d to %d; %v", name, s.Trace.Rows(), len(before), s.Trace.End,
-			again.Trace.Rows(), len(after), again.Trace.End, result.Report().Warnings[:min(result.Report().Count, 3)])
+	for row := range a.Rows() {
+		x, y := a.Op(row), b.Op(row)
+		sameStage := func(p, q pipeline.Stage) bool {
+			return p.Start == q.Start && a.StageEnd(x, p) == b.StageEnd(y, q) && a.Kinds[p.Kind].Name == b.Kinds[q.Kind].Name && a.Lanes[p.Lane] == b.Lanes[q.Lane]
+		}
+		if x.SimID != y.SimID || x.RetireID != y.RetireID || a.Extent(row) != b.Extent(row) || a.Threads[x.Thread] != b.Threads[y.Thread] ||
+			!slices.EqualFunc(x.Stages, y.Stages, sameStage) || !reflect.DeepEqual(a.Text(row), b.Text(row)) {
+			t.Fatalf("%s: %+v, %v became %+v, %v", name, x, a.Text(row), y, b.Text(row))
+		}
 	}
 }
 

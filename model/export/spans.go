@@ -93,14 +93,20 @@ func (w *spanWalker) track(track *walkedTrack, share float64) error {
 	return nil
 }
 
-func (w *spanWalker) tell(track *walkedTrack, trackName []byte, lane int, s *timeline.Span) {
-	t, e, next := w.Timeline, &w.event, &w.next
+// describe returns a span as its document has it. The result lasts until the next call.
+func (w *spanWalker) describe(track *walkedTrack, s *timeline.Span) *model.Event {
+	t, e := w.Timeline, &w.event
 	*e = model.Event{Track: track.Name, Name: t.Name(s), Start: s.Start, End: s.End, Attrs: e.Attrs[:0]}
 	if w.annotator != nil {
 		w.annotator.Annotate(t.Place(track.Track, s), e)
 	} else if t.Item != "" {
 		e.Attrs = append(e.Attrs, model.Attr{Key: t.Item, Value: s.Item})
 	}
+	return e
+}
+
+func (w *spanWalker) tell(track *walkedTrack, trackName []byte, lane int, s *timeline.Span) {
+	t, e, next := w.Timeline, w.describe(track, s), &w.next
 	if next.track = trackName; e.Track != track.Name {
 		next.track = quote(nil, e.Track)
 	}
@@ -173,8 +179,9 @@ func (w *spanWalker) anchor(end timeline.End) (a anchor, found bool) {
 				if _, stray := track.strays[[2]float64{s.Start, s.End}]; track.Nested && !stray {
 					key = nestedLane
 				}
-				at := min(max(end.Time, s.Start), s.End)
-				a, found = anchor{track.threads[key], moment{w.Timeline.Epoch, at}, at == s.End && at > s.Start}, true
+				e := w.describe(track, &s)
+				at := min(max(end.Time+(e.Start-s.Start), e.Start), e.End)
+				a, found = anchor{track.threads[key], moment{w.Timeline.Epoch, at}, at == e.End && at > e.Start}, true
 			}
 		}
 	}
