@@ -34,7 +34,7 @@ func (v *Viewer) Figure(scale float64) Figure {
 	v.refit()
 	plot := v.frame().Plot
 	sheet := v.onSheet(plot.X1, plot.Y1, scale)
-	return Figure{Scene: sheet.figure(v.target, plot.X1)}
+	return Figure{Scene: sheet.figure(v.target, plot.X1, plot.Y1)}
 }
 
 // FigureOf draws a range of time, in the document's own numbers, with all the rows that it has. The
@@ -77,7 +77,7 @@ func (v *Viewer) FigureOf(start, end, width, scale float64) (Figure, error) {
 	height := min(rows*perRow, tallestFigure)
 	sheet := v.onSheet(width, plot.Y0+height, scale)
 	c := camera.Camera{X: camera.NewAxis(from, perUnit), Y: camera.NewAxis(first, perRow)}
-	return Figure{sheet.figure(c, width), int(math.Round(rows - height/perRow))}, nil
+	return Figure{sheet.figure(c, width, plot.Y0+height), int(math.Round(rows - height/perRow))}, nil
 }
 
 // wholePicture draws a picture at 100% unless it is huge, on a sheet that is wide enough for its legend.
@@ -89,7 +89,7 @@ func (v *Viewer) wholePicture(width, scale float64) *scene.Scene {
 	sheet := v.onSheet(width, v.view.(Picture).BandHeight(width)+down*zoom+2*pictureMargin, scale)
 	sheet.screen.Width = int(width * scale)
 	sheet.screen.Height = max(sheet.screen.Height, int(2*v.view.(Picture).BandHeight(width)*scale))
-	return sheet.figure(sheet.limits().Centred(zoom), width)
+	return sheet.figure(sheet.limits().Centred(zoom), width, math.Inf(1))
 }
 
 // onSheet returns a copy of the viewer on a light screen of its own. The scroll bar lies past the width.
@@ -105,7 +105,7 @@ func (v *Viewer) onSheet(width, height, scale float64) *Viewer {
 }
 
 // figure draws from a camera, and drops the overview and what is below the last row.
-func (v *Viewer) figure(c camera.Camera, width float64) *scene.Scene {
+func (v *Viewer) figure(c camera.Camera, width, height float64) *scene.Scene {
 	v.jump(c)
 	if l := v.limits(); l.Locked { // so that nothing takes the camera for one to refit
 		v.opened = opening(l)
@@ -118,6 +118,6 @@ func (v *Viewer) figure(c camera.Camera, width float64) *scene.Scene {
 	if v.isPicture() {
 		bottom += pictureMargin
 	}
-	f.Scene.Crop(scene.Rect{Y0: f.Ruler.Y0, X1: width, Y1: min(max(bottom, f.Plot.Y0+1), f.Plot.Y1)})
+	f.Scene.Crop(scene.Rect{Y0: f.Ruler.Y0, X1: width, Y1: min(max(bottom, f.Plot.Y0+1), f.Plot.Y1, height)})
 	return f.Scene
 }

@@ -63,7 +63,11 @@ func TestEverySampleExportsAsTheCommandDoesAndKeepsItsViews(t *testing.T) {
 	for _, sample := range samples.All {
 		path := writeSample(t, sample)
 		p.open(path)
-		if got, want := p.blob(`stagelight.export({ to: "jsonl" })`), command(t, "export", "--to", "jsonl", path); !bytes.Equal(got, want) || len(got) == 0 {
+		format := "jsonl"
+		if p.summary()["format"] == "folded" { // it has no times
+			format = "folded"
+		}
+		if got, want := p.blob(`stagelight.export({ to: %q })`, format), command(t, "export", "--to", format, path); !bytes.Equal(got, want) || len(got) == 0 {
 			t.Errorf("%s: the page writes %d bytes, the command %d", sample.File, len(got), len(want))
 		}
 		for view := range max(eval[int](p, `document.querySelectorAll("#views [aria-pressed]").length`), 1) {

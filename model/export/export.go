@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"stagelight/model"
+	"stagelight/model/flame"
 	"stagelight/model/pipeline"
 	"stagelight/model/timeline"
 )
@@ -117,23 +118,27 @@ type Format struct {
 	Title  string `json:"title"`
 	Suffix string `json:"suffix"`
 	Ranged bool   `json:"ranged"` // it can hold a part of the time
+	// OfTimeline says that it can be written only of a document that has a timeline.
+	OfTimeline bool `json:"ofTimeline"`
 
 	write func(*job) error
 }
 
 // Formats lists what a document can be written as.
 func Formats(document model.Document) []Format {
+	_, stacked := document.(flame.Source)
+	ops := Cuts(document)
 	formats := []Format{
-		{"perfetto", "Chrome trace JSON, for Perfetto", ".trace.json", true, writePerfetto},
-		{"jsonl", "JSON Lines", ".jsonl", true, writeLines},
-		{"folded", "Folded stacks, for flame graphs", ".folded", true, writeFolded},
+		{"perfetto", "Chrome trace JSON, for Perfetto", ".trace.json", true, !ops, writePerfetto},
+		{"jsonl", "JSON Lines", ".jsonl", true, !ops, writeLines},
+		{"folded", "Folded stacks, for flame graphs", ".folded", true, !ops && !stacked, writeFolded},
 	}
-	if Cuts(document) {
-		formats = append(formats, Format{"kanata", "Kanata log", ".kanata", true, writeKanata})
+	if ops {
+		formats = append(formats, Format{"kanata", "Kanata log", ".kanata", true, false, writeKanata})
 	}
 	if producer, ok := document.(model.Producer); ok {
 		for _, p := range producer.Products() {
-			formats = append(formats, Format{p.Name, p.Title, p.Suffix, false, func(j *job) error { return p.Write(j.w) }})
+			formats = append(formats, Format{p.Name, p.Title, p.Suffix, false, false, func(j *job) error { return p.Write(j.w) }})
 		}
 	}
 	return formats

@@ -18,7 +18,8 @@ export const SCREEN = "screen";
  * @returns {Format[]}
  */
 export function formatsOf(doc) {
-  const own = doc.loaded?.formats ?? [];
+  const timed = doc.streams.has("timeline") || doc.loaded?.views.some(({ kind }) => kind === "timeline");
+  const own = doc.loaded?.formats.filter(({ ofTimeline }) => timed || !ofTimeline) ?? [];
   return [
     {
       name: "html",

@@ -23,7 +23,7 @@
 
 /** @typedef {{ kind: string, title: string, query?: string, textQuery?: string }} View see model.View */
 
-/** @typedef {{ name: string, title: string, suffix: string, ranged: boolean }} Format see export.Format */
+/** @typedef {{ name: string, title: string, suffix: string, ranged: boolean, ofTimeline?: boolean }} Format see export.Format */
 
 /**
  * @typedef {object} Loaded a document that has been read
