@@ -10,8 +10,11 @@ import (
 	"pgregory.net/rapid"
 
 	"stagelight/model"
+	"stagelight/model/panel"
 	"stagelight/model/schedule"
+	"stagelight/model/schedule/explain"
 	"stagelight/model/schedule/scheduletest"
+	"stagelight/model/timeline"
 )
 
 // Property tests repeat exactly, unless -rapid.seed gives another seed.
@@ -174,14 +177,32 @@ func FuzzRead(f *testing.F) {
 		clean, "0F0,0SEND_F0,0RECV_B0,0B0\n1RECV_F0,1F0,1B0,1SEND_B0,1REDUCE_GRAD",
 		`{"block_time": [[1, 2], [3, 4]], "micro_num": 5, "layer_recompute": true, "method": "zb-v"}`,
 		`{"micro_num": 1, "order": ["0F0,0B0", "1F0,1B0"], "transfers": "both wait"}`,
+		`{"order": ["0F0,0I0,0W0", "(1F0;1B0)OVERLAP_F_B"], "block_time": 0, "backward_time": 1, "input_time": 0, "weight_time": 0}`,
+		"0F0,0B0,0F1,0B1\n1F1,1F0,1B0,1B1",
 	} {
 		for cut := range len(whole) {
 			f.Add(whole[:cut+1])
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if d, _, err := read(text); err == nil && d.Ranks*d.Chunks*d.Micros < 10_000 {
-			scheduletest.WantSound(t, schedule.Simulate(d))
+		d, _, err := read(text)
+		if err != nil || d.Ranks*d.Chunks*d.Micros > 200 {
+			return
+		}
+		scheduletest.WantSound(t, schedule.Simulate(d))
+		document := explain.New("f", d, &model.Memory{})
+		queries := []model.Query{{Name: "ranking"}, {Name: "drawing", Values: map[string]string{"mode": "timeline"}}}
+		for n := range 24 {
+			queries = append(queries, model.Query{Name: "details", Place: &panel.Place{Row: n % 2, Item: max(n/2-4, timeline.Gap), End: float64(n)}})
+		}
+		for _, q := range queries {
+			answer, err := document.Answer(q, &model.Memory{}, func(float64) error { return nil })
+			if _, unwritable := model.JSON(answer); err != nil || unwritable != nil {
+				t.Fatal(q, err, unwritable)
+			}
+		}
+		if _, err := model.JSON([]any{document.Summary(model.Head{}), document.Panels()}); err != nil {
+			t.Fatal(err)
 		}
 	})
 }

@@ -65,7 +65,7 @@ type explanation struct {
 func (e *explanation) add(blocks ...panel.Block) { e.Blocks = append(e.Blocks, blocks...) }
 
 func (e *explanation) light(s *sheet, id schedule.ID) {
-	e.lit.Places = append(e.lit.Places, *s.place(id))
+	e.lit.Places = append(e.lit.Places, *s.exactPlace(id))
 }
 
 // join adds an arrow from the end of one block to the start of another.
@@ -78,7 +78,7 @@ func (e *explanation) join(s *sheet, from, to schedule.ID) {
 func (s *sheet) explainBlock(id schedule.ID) explanation {
 	first, end := s.Cell(id)
 	b := s.Blocks[first]
-	e := explanation{Panel: panel.Panel{Title: s.cellName(id) + " on " + s.rankOf(id)}, place: s.place(id)}
+	e := explanation{Panel: panel.Panel{Title: s.cellName(id) + " on " + s.rankOf(id)}, place: s.exactPlace(id)}
 	facts := panel.Facts("")
 	for _, part := range s.Blocks[first:end] {
 		what := fmt.Sprintf("model slice %d", part.Stage)
@@ -114,7 +114,11 @@ func (s *sheet) explainBlock(id schedule.ID) explanation {
 	for part := first; part < end && b.Kind.HasMicro(); part++ {
 		e.add(s.journey(part, &e))
 	}
-	e.light(s, id)
+	if !s.Ran(id) && s.cycle != nil {
+		e.lit = timeline.Highlight{} // the cycle stays in sight
+	} else {
+		e.light(s, id)
+	}
 	return e
 }
 
@@ -130,7 +134,7 @@ func (s *sheet) waits(first, end schedule.ID, e *explanation) panel.Block {
 	table := panel.Table("What it waited for", "For", "Block", "#Until")
 	add := func(what string, id schedule.ID) {
 		row := table.Add(what, s.describe(id), amount(s.Delivers(id)))
-		if id == first-1 {
+		if int(s.Blocks[id].Rank) == rank {
 			row.Cells[2] = amount(s.Ends[id])
 		}
 		if row.Place = s.place(id); id == cause {
@@ -139,7 +143,14 @@ func (s *sheet) waits(first, end schedule.ID, e *explanation) panel.Block {
 		}
 	}
 	if first > s.First[rank] {
-		add("its turn", first-1)
+		before := first - 1
+		for before > s.First[rank] && s.Ends[before] == s.Ends[before-1] && !s.Blocks[before].Kind.Computes() {
+			before-- // a marker holds nothing up
+		}
+		if cause == first-1 {
+			cause = before
+		}
+		add("its turn", before)
 	}
 	for part := first; part < end; part++ {
 		switch need := s.Needs(part); {

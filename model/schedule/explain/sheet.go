@@ -74,7 +74,18 @@ func (s *sheet) idle(rank int) float64 {
 	return 0
 }
 
+// place returns where a link to a block leads. A view zooms to suit the place, so that of a
+// transfer is widened to show its neighbours; the details then select the block itself.
 func (s *sheet) place(id schedule.ID) *panel.Place {
+	p, rank := s.exactPlace(id), int(s.Blocks[id].Rank)
+	usual := s.rights[s.First[rank+1]-1] / float64(2*s.Design.Chunks*s.Micros)
+	if margin := (usual - (p.End - p.Start)) / 2; margin > 0 && !s.Blocks[id].Kind.Computes() {
+		p.Start, p.End = p.Start-margin, p.End+margin
+	}
+	return p
+}
+
+func (s *sheet) exactPlace(id schedule.ID) *panel.Place {
 	rank := int(s.Blocks[id].Rank)
 	id, _ = s.Cell(id)
 	return &panel.Place{Row: s.firstKey + rank, Item: int(id - s.First[rank]), Start: s.lefts[id], End: s.rights[id]}
