@@ -45,6 +45,7 @@ func (d *Diagram) Publish(sink model.Sink) {
 		wire.Each(w, n.Facts, w.Text)
 		wire.Each(w, n.Related, w.Len)
 		w.Float(n.Heat)
+		w.Bool(n.Doubt)
 		w.Bool(n.Assumed)
 		w.Bool(n.Collapsed)
 		place(n.Place)
@@ -54,7 +55,7 @@ func (d *Diagram) Publish(sink model.Sink) {
 		w.Text(e.Label)
 		place(e.Place)
 	})
-	texts(d.Heat, d.Flag, d.Assumed)
+	texts(d.Heat, d.Flag, d.Doubt, d.Assumed)
 	sink.Publish(Records, *w)
 }
 
@@ -74,12 +75,12 @@ func Decode(record []byte) *Diagram {
 				Parent: number(), Lane: number(), Kind: number(), Flow: Flow(number()), Slots: number(),
 				Label: r.Text(), Detail: r.Text(), Note: r.Text(), Flag: r.Text(),
 				Lines: wire.List(r, r.Text), Facts: wire.List(r, r.Text), Related: wire.List(r, r.Len),
-				Heat: r.Float(), Assumed: r.Bool(), Collapsed: r.Bool(), Place: place(),
+				Heat: r.Float(), Doubt: r.Bool(), Assumed: r.Bool(), Collapsed: r.Bool(), Place: place(),
 			}
 		}),
 		Edges: wire.List(r, func() Edge {
 			return Edge{From: number(), To: number(), Kind: number(), Under: number(), Label: r.Text(), Place: place()}
 		}),
-		Heat: r.Text(), Flag: r.Text(), Assumed: r.Text(),
+		Heat: r.Text(), Flag: r.Text(), Doubt: r.Text(), Assumed: r.Text(),
 	}
 }

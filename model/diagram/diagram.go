@@ -24,8 +24,8 @@ type Diagram struct {
 	Lanes     []Lane // may be left out if none has a title
 	Nodes     []Node // a parent before its children
 	Edges     []Edge
-	// Heat, Flag and Assumed say in the legend what those marks of a node mean.
-	Heat, Flag, Assumed string
+	// Heat, Flag, Doubt and Assumed say in the legend what those marks of a node mean.
+	Heat, Flag, Doubt, Assumed string
 }
 
 // A Hue is an angle of the Oklch colour wheel.
@@ -135,6 +135,7 @@ type Node struct {
 	Assumed             bool     // the number of slots is
 	Heat                float64  // from 0 to 1
 	Flag                string   // a warning; the box shows a badge, and the tooltip the text
+	Doubt               bool     // the flag is only about what is not known, and its badge is a quiet one
 	Facts               []string // names and values in turn, for the tooltip
 
 	Collapsed bool  // at first

@@ -115,3 +115,21 @@ func TestRecordHoldsTheWholeDiagram(t *testing.T) {
 		}
 	})
 }
+
+func TestSharedLinesSuggestNoEdgeThatIsNotThere(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		d := random(t)
+		l := d.LayOut(cells)
+		bundles, joined := l.bundles(), map[[3]int]bool{}
+		for _, r := range l.Routes {
+			joined[[3]int{r.From, r.To, d.Edges[r.Edge].Kind}] = true
+		}
+		for _, a := range l.Routes {
+			for _, b := range l.Routes {
+				if bundles[a.Edge] == bundles[b.Edge] && !joined[[3]int{a.From, b.To, d.Edges[a.Edge].Kind}] {
+					t.Fatalf("edges %d and %d share a line", a.Edge, b.Edge)
+				}
+			}
+		}
+	})
+}

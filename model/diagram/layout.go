@@ -2,6 +2,7 @@ package diagram
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"stagelight/model/panel"
@@ -191,19 +192,40 @@ func (l *Layout) stack(r *router) {
 		}
 		l.Height = max(l.Height, y-rootGap)
 	}
-	// A loose node goes as near to the mean height of its neighbours as those above it and those to come allow.
 	wanted := r.pulls()
 	for lane, roots := range l.lanes {
-		if !l.loose(lane) {
-			continue
+		if l.loose(lane) {
+			l.float(roots, wanted, top, room)
 		}
-		slices.SortStableFunc(roots, func(a, b int) int { return cmp.Compare(wanted[a], wanted[b]) })
-		y, left := top, 0.0
-		for _, root := range roots {
-			left += room(root)
+	}
+}
+
+// float sorts roots by the height that each wants. Those that would overlap form
+// a run, which stands where its members are, on average, nearest to their wish.
+func (l *Layout) float(roots []int, wanted map[int]float64, top float64, room func(root int) float64) {
+	type run struct {
+		first         int
+		count, height float64
+		sum           float64 // of where each member would have the run start
+	}
+	slices.SortStableFunc(roots, func(a, b int) int { return cmp.Compare(wanted[a], wanted[b]) })
+	var runs []run
+	left := 0.0
+	for i, root := range roots {
+		r := run{i, 1, room(root), wanted[root] - l.Boxes[root].middle()}
+		for left += r.height; len(runs) > 0; runs = runs[:len(runs)-1] {
+			above := runs[len(runs)-1]
+			if above.sum/above.count+above.height <= r.sum/r.count {
+				break
+			}
+			r = run{above.first, above.count + r.count, above.height + r.height, above.sum + r.sum - r.count*above.height}
 		}
-		for _, root := range roots {
-			y = max(y, min(float64(int(wanted[root]-l.Boxes[root].middle())), l.Height+rootGap-left))
+		runs = append(runs, r)
+	}
+	y := top
+	for _, r := range runs {
+		y = max(y, min(math.Floor(r.sum/r.count), l.Height+rootGap-left))
+		for _, root := range roots[r.first:][:int(r.count)] {
 			l.move(root, 0, y)
 			y, left = y+room(root), left-room(root)
 		}

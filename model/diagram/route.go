@@ -9,8 +9,8 @@ import (
 
 // An edge leaves its box sideways at a port, runs up or down a trunk in the
 // channel beside the lane, and enters the other box at a port. One that passes
-// over a lane has two trunks, joined by a corridor. Edges of one kind that meet at
-// a node, or share a corridor, share their trunks too: a hundred edges take a few dozen.
+// over a lane has two trunks, joined by a corridor. The edges of a bundle share
+// their trunks, so a hundred edges take a few dozen.
 
 const (
 	trackPitch    = 7
@@ -73,29 +73,22 @@ type router struct {
 	corridors map[int][]*corridor // by root, or None
 }
 
-// A bundle names the edges that share trunks.
-type bundle struct {
-	kind, hub, under int
-	fromLane, toLane int
-	toHub            bool
-	label            string // in a corridor
+type end struct {
+	node, kind int
+	in         bool
+}
+
+func (l *Layout) ends(e *Edge) (from, to end) {
+	return end{l.Shown[e.From], e.Kind, false}, end{l.Shown[e.To], e.Kind, true}
 }
 
 func newRouter(l *Layout) *router {
 	r := &router{Layout: l, channels: make([]channel, len(l.lanes)+1), corridors: map[int][]*corridor{}}
-	type end struct {
-		node, kind int
-		in         bool
-	}
 	type portKey struct {
 		trunk *trunk
 		end
 	}
-	degree, trunks, ports := map[end]int{}, map[bundle][2]*trunk{}, map[portKey]*port{}
-	for _, e := range l.d.Edges {
-		degree[end{l.Shown[e.From], e.Kind, false}]++
-		degree[end{l.Shown[e.To], e.Kind, true}]++
-	}
+	trunks, ports := map[bundle][2]*trunk{}, map[portKey]*port{}
 	portOf := func(t *trunk, e end) *port {
 		p := ports[portKey{t, e}]
 		if p == nil {
@@ -104,28 +97,17 @@ func newRouter(l *Layout) *router {
 		}
 		return p
 	}
-	for i, e := range l.d.Edges {
-		from, to := end{l.Shown[e.From], e.Kind, false}, end{l.Shown[e.To], e.Kind, true}
-		if from.node == to.node && (from.node != e.From || to.node != e.To) {
+	for i, b := range l.bundles() {
+		e := &l.d.Edges[i]
+		if b.hub == None {
 			continue
-		}
-		b := bundle{kind: e.Kind, hub: from.node, under: None, fromLane: l.lane(from.node), toLane: l.lane(to.node)}
-		if b.toHub = degree[to] > degree[from]; l.loose(b.fromLane) != l.loose(b.toLane) {
-			b.toHub = l.loose(b.toLane)
-		}
-		if b.toHub {
-			b.hub = to.node
-		}
-		if span := b.toLane - b.fromLane; max(span, -span) > 1 {
-			if b.label = e.Label; e.Under != None && max(span, -span) == 2 && l.lane(e.Under) == b.fromLane+span/2 {
-				b.under, b.hub, b.toHub = l.root[e.Under], None, false
-			}
 		}
 		pair, known := trunks[b]
 		if !known {
 			pair = r.addTrunks(b)
 			trunks[b] = pair
 		}
+		from, to := l.ends(e)
 		k := link{edge: i, from: portOf(pair[0], from), to: portOf(pair[1], to), labelled: !known && b.label != ""}
 		own := k.to
 		if b.toHub {

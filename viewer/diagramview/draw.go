@@ -2,6 +2,7 @@ package diagramview
 
 import (
 	"math"
+	"slices"
 
 	"stagelight/model/diagram"
 	"stagelight/viewer"
@@ -10,7 +11,7 @@ import (
 )
 
 // dimming is how far what a selection does not light fades into the background.
-const dimming = 0.74
+const dimming = 0.64
 
 // Draw implements [viewer.View].
 func (v *View) Draw(f *viewer.Frame) {
@@ -24,7 +25,7 @@ func (v *View) Draw(f *viewer.Frame) {
 			p.text(r.X0, r.X1, (r.Y0+r.Y1)/2, scene.Centre, f.Theme.Dim, lane.Title)
 		}
 	}
-	v.drawNodes(p, focus)
+	unnamed := v.drawNodes(p, focus)
 	v.drawRoutes(layer(), focus, false)
 	if focus.routes != nil {
 		v.drawRoutes(layer(), focus, true)
@@ -33,7 +34,31 @@ func (v *View) Draw(f *viewer.Frame) {
 	if focus.selected != diagram.None {
 		p.Outline(grown(p.rect(v.l.Boxes[focus.selected]), 1), 2, f.Theme.Accent)
 	}
+	v.drawNames(p, unnamed, focus)
 	v.drawLegend(f)
+}
+
+// drawNames labels boxes from too far out for their own text, in a small font of fixed size.
+// Outer ones come first, and a name that would cover another is left out.
+func (v *View) drawNames(p *pen, nodes []int, focus *focus) {
+	const size, height, most = 8.5, 10, 300
+	var taken []scene.Rect
+	font := p.Font(size)
+	for _, node := range nodes {
+		n, r := &v.d.Nodes[node], p.rect(v.l.Boxes[node])
+		r.X1 = min(r.X1, r.X0+float64(scene.Cells(n.Label))*font.Width+6)
+		r.Y1 = min(r.Y1, r.Y0+height)
+		covers := func(other scene.Rect) bool {
+			return r.X0 < other.X1 && other.X0 < r.X1 && r.Y0 < other.Y1 && other.Y0 < r.Y1
+		}
+		if len(taken) == most || !p.sees(r) || slices.ContainsFunc(taken, covers) {
+			continue
+		}
+		c := paletteOf(p.theme, &v.d.Kinds[n.Kind], n.Heat, focus.dimsNode(node))
+		taken = append(taken, grown(r, -1))
+		p.Fill(grown(r, -1), c.fill)
+		p.Text(r.X0+3, r.X1-2, (r.Y0+r.Y1)/2, scene.Left, font, c.text, n.Label)
+	}
 }
 
 func heated(t *theme.Theme, fill scene.Color, heat float64) scene.Color {
@@ -44,8 +69,9 @@ func heated(t *theme.Theme, fill scene.Color, heat float64) scene.Color {
 }
 
 // drawNodes goes down only into groups that are on screen and large enough to show anything.
-func (v *View) drawNodes(p *pen, focus *focus) {
-	const smallestOpen = 3
+// It returns the nodes that have room for a name, if the zoom is too far out for their text.
+func (v *View) drawNodes(p *pen, focus *focus) (unnamed []int) {
+	const smallestOpen, narrowestNamed, lowestNamed = 3, 24, 8
 	for pending := [][]int{v.l.Roots}; len(pending) > 0; pending = pending[1:] {
 		var covered scene.Rect
 		hottest := 0.0
@@ -60,6 +86,9 @@ func (v *View) drawNodes(p *pen, focus *focus) {
 			}
 			covered, hottest = scene.Rect{X0: r.X0, Y0: r.Y0, X1: r.X1 + p.Pixel(), Y1: r.Y1 + p.Pixel()}, n.Heat
 			v.drawNode(p, node, r, focus.dimsNode(node))
+			if !p.legible && r.Width() >= narrowestNamed && r.Height() >= lowestNamed {
+				unnamed = append(unnamed, node)
+			}
 			if i > 0 && n.Parent != diagram.None && v.d.Nodes[n.Parent].Flow == diagram.Sequence && p.legible {
 				x, above := p.centre(r.X0+(diagram.Inset+4)*p.zoom, 1), p.rect(v.l.Boxes[pending[0][i-1]])
 				p.Arrow(x, above.Y1, x, r.Y0-1, 1, 6*p.zoom, p.theme.Dim)
@@ -69,6 +98,7 @@ func (v *View) drawNodes(p *pen, focus *focus) {
 			}
 		}
 	}
+	return unnamed
 }
 
 // A palette holds the colours of one node.
@@ -117,10 +147,10 @@ func (v *View) drawNode(p *pen, node int, r scene.Rect, dimmed bool) {
 		right = min(x1, x0+(v.l.HeadWidth(node)-2*diagram.Inset)*p.zoom)
 	}
 	if n.Flag != "" {
-		p.badge(right-5*p.zoom, y, c.warn)
+		p.badge(right-5*p.zoom, y, n.Doubt, c)
 		right -= markWidth
 	}
-	if p.zoom < 0.3 {
+	if !p.legible {
 		return
 	}
 	x := x0
@@ -176,7 +206,7 @@ func drawSlots(p *pen, n *diagram.Node, x0, x1, y float64, c palette) {
 // drawRoutes adds those that the selection lights, or else the others.
 func (v *View) drawRoutes(p *pen, focus *focus, lit bool) {
 	width := max(math.Floor(p.zoom), 1)
-	if lit {
+	if lit && p.legible {
 		width++
 	}
 	// Edges of a bundle share segments, and far out many fall on the same pixels.
@@ -194,7 +224,7 @@ func (v *View) drawRoutes(p *pen, focus *focus, lit bool) {
 		kind := &v.d.EdgeKinds[edge.Kind]
 		c := p.theme.Stroke(float64(kind.Hue))
 		if focus.routes != nil && !lit {
-			c = c.Mix(p.theme.Background, 0.87)
+			c = c.Mix(p.theme.Background, 0.82)
 		}
 		for j, end := range route.Points[1:] {
 			a, b := p.point(route.Points[j]), p.point(end)

@@ -23,10 +23,12 @@ type entry struct {
 }
 
 func legendOf(d *diagram.Diagram) (entries []entry) {
-	used, hot, flagged, assumed := make([]bool, len(d.Kinds)), false, false, false
+	used, hot, assumed, flagged := make([]bool, len(d.Kinds)), false, false, map[bool]bool{}
 	for i := range d.Nodes {
 		n := &d.Nodes[i]
-		used[n.Kind], hot, flagged, assumed = true, hot || n.Heat > 0, flagged || n.Flag != "", assumed || n.Assumed
+		if used[n.Kind], hot, assumed = true, hot || n.Heat > 0, assumed || n.Assumed; n.Flag != "" {
+			flagged[n.Doubt] = true
+		}
 	}
 	add := func(wanted bool, text string, width float64, draw func(p *pen, r scene.Rect)) {
 		if wanted && text != "" {
@@ -48,7 +50,11 @@ func legendOf(d *diagram.Diagram) (entries []entry) {
 	add(assumed, d.Assumed, 12, func(p *pen, r scene.Rect) {
 		p.slot(scene.Rect{X0: r.X0, Y0: r.Y0 + 3, X1: r.X1, Y1: r.Y1 - 3}, true, p.theme.Dim, p.theme.Pane)
 	})
-	add(flagged, d.Flag, 12, func(p *pen, r scene.Rect) { p.badge((r.X0+r.X1)/2, (r.Y0+r.Y1)/2, p.theme.Warn) })
+	for i, text := range [...]string{d.Flag, d.Doubt} {
+		add(flagged[i == 1], text, 12, func(p *pen, r scene.Rect) {
+			p.badge((r.X0+r.X1)/2, (r.Y0+r.Y1)/2, i == 1, paletteOf(p.theme, &diagram.Kind{}, 0, false))
+		})
+	}
 	ofNodes := len(entries)
 	for _, kind := range d.EdgeKinds {
 		add(true, kind.Name, 30, func(p *pen, r scene.Rect) {

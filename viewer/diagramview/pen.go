@@ -195,11 +195,15 @@ func (p *pen) mark(x, y float64, mark diagram.Mark, c scene.Color) {
 	}
 }
 
-// badge adds the sign of a warning about a point.
-func (p *pen) badge(x, y float64, c scene.Color) {
+// badge adds the sign of a warning, or of a doubt, about a point.
+func (p *pen) badge(x, y float64, doubt bool, colours palette) {
+	sign, c := "!", colours.warn
+	if doubt {
+		sign, c = "?", colours.dim
+	}
 	r := max(6*p.zoom, 1.5)
 	p.rounded(grown(scene.Rect{X0: x, Y0: y, X1: x, Y1: y}, r), 2, c)
-	p.text(x-r, x+r, y, scene.Centre, p.theme.Background, "!")
+	p.text(x-r, x+r, y, scene.Centre, p.theme.Background, sign)
 }
 
 // slot adds one cell of a strip: solid if the number of them is known, and else hollow.

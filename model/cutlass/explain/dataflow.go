@@ -23,18 +23,19 @@ type dataflow struct {
 	*Document
 	diagram.Diagram
 	boxes  map[cutlass.Node]int
-	flags  map[cutlass.Node]string
-	wanted map[cutlass.Node]bool // nil unless a ring is focused
+	flags  map[cutlass.Node]cutlass.Finding // all of a node's in one
+	wanted map[cutlass.Node]bool            // nil unless a ring is focused
 }
 
 func (d *Document) publishDiagram(sink model.Sink) {
-	f := &dataflow{Document: d, boxes: map[cutlass.Node]int{}, flags: map[cutlass.Node]string{}}
+	f := &dataflow{Document: d, boxes: map[cutlass.Node]int{}, flags: map[cutlass.Node]cutlass.Finding{}}
 	f.Diagram = diagram.Diagram{
-		Kinds: kinds, Flag: "finding", Assumed: "assumed slot",
+		Kinds: kinds, Flag: "likely fault", Doubt: "not shown by the input", Assumed: "assumed slot",
 		Lanes: []diagram.Lane{{Title: "producers"}, {Loose: true}, {Title: "consumers"}},
 	}
 	for _, finding := range d.findings {
-		f.flags[finding.Node] = strings.TrimSpace(f.flags[finding.Node] + " " + finding.Text)
+		earlier := f.flags[finding.Node]
+		f.flags[finding.Node] = cutlass.Finding{Fault: earlier.Fault || finding.Fault, Text: strings.TrimSpace(earlier.Text + " " + finding.Text)}
 	}
 	if d.focused != noRing {
 		f.choose(d.focused)
@@ -43,6 +44,7 @@ func (d *Document) publishDiagram(sink model.Sink) {
 		f.addGroup(i)
 	}
 	f.addMemory()
+	f.relate()
 	f.addAbsent()
 	f.addEdges()
 	f.Publish(sink)
@@ -70,7 +72,7 @@ func (f *dataflow) choose(ring int) {
 func (f *dataflow) wants(n cutlass.Node) bool { return f.wanted == nil || f.wanted[n] }
 
 func (f *dataflow) add(n cutlass.Node, box diagram.Node) int {
-	box.Place, box.Flag = *placeOf(n), f.flags[n]
+	box.Place, box.Flag, box.Doubt = *placeOf(n), f.flags[n].Text, !f.flags[n].Fault
 	f.boxes[n] = f.Add(box)
 	return f.boxes[n]
 }
@@ -97,7 +99,7 @@ func (f *dataflow) addGroup(index int) {
 	lane := f.laneOf(g, ops)
 	box := diagram.Node{
 		Parent: diagram.None, Lane: lane, Kind: lookGroup, Label: functionName(g), Note: shortLine(g.Place),
-		Facts: facts("Role", g.Role, "Id", g.ID, "Ops", panel.Int(len(g.Ops))),
+		Facts: facts("Role", g.Role, "Id", g.ID, "Ops", f.countOps(g.Ops)),
 	}
 	if g.Role+"s" != f.Lanes[lane].Title {
 		box.Detail = strings.Replace(g.Role, cutlass.Both, "both sides", 1)
@@ -106,21 +108,44 @@ func (f *dataflow) addGroup(index int) {
 		box.Lines = []string{baseName(g.File)}
 	}
 	group := f.add(cutlass.Node{Kind: cutlass.GroupNode, Index: index}, box)
-	parent := group
+	parent, within := group, frame{}
 	for _, i := range ops {
 		op := &f.k.Ops[i]
-		if !op.Steady {
-			parent = group
-		} else if parent == group {
-			parent = f.add(cutlass.Node{Kind: loopNode, Index: i}, diagram.Node{Parent: group, Kind: lookLoop, Label: "for each tile"})
+		if now := frameOf(op); now == (frame{}) {
+			parent, within = group, now
+		} else if now != within {
+			parent, within = f.add(cutlass.Node{Kind: frameNode, Index: i}, now.box(group)), now
 		}
 		look := lookOf(op)
+		if op.Wrapped {
+			look.look = lookWrapped
+		}
 		f.add(opNode(i), diagram.Node{Parent: parent, Kind: look.look, Label: look.label, Detail: f.operands(op), Note: shortLine(op.Place), Facts: f.opFacts(op)})
 	}
 }
 
+// A frame is what a run of ops has in common.
+type frame struct {
+	lambda string
+	steady bool
+}
+
+func frameOf(op *cutlass.Op) frame { return frame{op.Get("lambda"), op.Steady && !op.Wrapped} }
+
+func (fr frame) box(parent int) diagram.Node {
+	box := diagram.Node{Parent: parent, Kind: lookFrame, Label: "for each tile"}
+	if fr.lambda == "" {
+		return box
+	}
+	if fr.steady {
+		box.Note = box.Label
+	}
+	box.Label = "lambda " + fr.lambda
+	return box
+}
+
 // staged gives a box the slots of a stage count.
-func (f *dataflow) staged(box diagram.Node, stages cutlass.Stages) diagram.Node {
+func (f *dataflow) staged(box diagram.Node, stages *cutlass.Stages) diagram.Node {
 	if box.Slots, box.Assumed = f.slots(stages); stages.Expr != panel.Int(box.Slots) {
 		box.Lines = append(box.Lines, "stages: "+cmp.Or(stages.Expr, "?"))
 	}
@@ -140,7 +165,7 @@ func (f *dataflow) addMemory() {
 			box.Lines = []string{b.Layout}
 		}
 		if b.Stages != (cutlass.Stages{}) {
-			box = f.staged(box, b.Stages)
+			box = f.staged(box, &b.Stages)
 		}
 		f.add(bufferNode(i), box)
 		buffers++
@@ -157,7 +182,7 @@ func (f *dataflow) addMemory() {
 				return !added && k.Buffers[b].Stages == r.Stages && r.Stages != cutlass.Stages{}
 			}
 			if !slices.ContainsFunc(r.Buffers, own) {
-				box = f.staged(box, r.Stages)
+				box = f.staged(box, &r.Stages)
 			}
 			ring := f.add(ringNode(i), box)
 			for _, b := range r.Buffers {
@@ -174,14 +199,27 @@ func (f *dataflow) addMemory() {
 			f.add(n, diagram.Node{Parent: f.ringBox(b.Ring), Lane: memory, Kind: lookBarrier, Label: b.Name})
 		}
 	}
-	for i := range k.Ops {
-		for _, r := range k.Ops[i].Rings {
-			if op, shown := f.boxes[opNode(i)]; shown && f.ringBox(r) != diagram.None {
-				f.Nodes[f.ringBox(r)].Related = append(f.Nodes[f.ringBox(r)].Related, op)
-			}
+	f.Lanes[memory].Title = "shared memory: " + panel.Count(buffers, "buffer")
+}
+
+// relate has a ring light its ops, and an op and the buffers that it touches light each other.
+func (f *dataflow) relate() {
+	link := func(from, to cutlass.Node) {
+		a, hasA := f.boxes[from]
+		if b, hasB := f.boxes[to]; hasA && hasB {
+			f.Nodes[a].Related = append(f.Nodes[a].Related, b)
 		}
 	}
-	f.Lanes[memory].Title = "shared memory: " + panel.Count(buffers, "buffer")
+	for i := range f.k.Ops {
+		op := &f.k.Ops[i]
+		for _, r := range op.Rings {
+			link(ringNode(r), opNode(i))
+		}
+		for _, b := range slices.Concat(op.Reads, op.Writes) {
+			link(opNode(i), bufferNode(b))
+			link(bufferNode(b), opNode(i))
+		}
+	}
 }
 
 // ringType names the template of a ring or, where that depends on the instance, its alias.

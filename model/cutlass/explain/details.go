@@ -44,7 +44,7 @@ func (d *Document) opFacts(op *cutlass.Op) []string {
 	return pairs
 }
 
-func (d *Document) stagesText(stages cutlass.Stages) string {
+func (d *Document) stagesText(stages *cutlass.Stages) string {
 	if count, assumed := d.slots(stages); assumed {
 		return stages.String() + " (" + panel.Int(count) + " assumed)"
 	}
@@ -54,7 +54,7 @@ func (d *Document) stagesText(stages cutlass.Stages) string {
 func (d *Document) bufferStages(b *cutlass.Buffer) string {
 	switch {
 	case b.Stages != cutlass.Stages{}:
-		return d.stagesText(b.Stages)
+		return d.stagesText(&b.Stages)
 	case b.Declared && len(d.k.Sources) > 0:
 		return "not staged"
 	}
@@ -68,13 +68,21 @@ func (d *Document) bufferFacts(buffer int) []string {
 
 func (d *Document) ringFacts(ring int) []string {
 	r := &d.k.Rings[ring]
-	return facts("Type", r.Type(), "Stages", d.stagesText(r.Stages), "Buffers", list(d.k.BufferNames(r.Buffers)))
+	return facts("Type", r.Type(), "Stages", d.stagesText(&r.Stages), "Buffers", list(d.k.BufferNames(r.Buffers)))
 }
 
 func (d *Document) nodeDetails(n cutlass.Node) panel.Panel {
 	switch n.Kind {
-	case loopNode:
-		return panel.Panel{Title: "The loop over tiles", Blocks: []panel.Block{panel.Text("", "These ops run once for each tile: they are the steady state. Those outside the loop start it up or drain it.")}}
+	case frameNode:
+		fr := frameOf(&d.k.Ops[n.Index])
+		p := panel.Panel{Title: fr.box(0).Label}
+		if fr.lambda != "" {
+			p.Blocks = append(p.Blocks, panel.Text("", "The lambda is drawn where it is defined. Its ops run where it is called."))
+		}
+		if fr.steady {
+			p.Blocks = append(p.Blocks, panel.Text("", "These ops run in the loop over tiles: they are the steady state. Those outside it start the pipeline or drain it."))
+		}
+		return p
 	case sideNode:
 		return panel.Panel{Title: "One side only", Blocks: []panel.Block{panel.Text("", "The other side of the pipeline is in another file. Open the files together to see both.")}}
 	case edgeNode:
@@ -137,7 +145,7 @@ func (d *Document) about(n cutlass.Node) (about panel.Block, rings []int) {
 		return panel.Facts("", append(d.ringFacts(n.Index), facts("Alias", r.Alias, "Release lag", panel.Int(r.Lag)+", "+lagSource(r))...)...), []int{n.Index}
 	}
 	g := &d.k.Groups[n.Index]
-	return panel.Facts("", facts("Role", g.Role, "Ops", panel.Int(len(g.Ops)))...), nil
+	return panel.Facts("", facts("Role", g.Role, "Ops", d.countOps(g.Ops))...), nil
 }
 
 func lagSource(r *cutlass.Ring) string { return cmp.Or(r.LagSource, "assumed") }

@@ -70,6 +70,9 @@ func (d *Document) Products() []model.Product {
 	return []model.Product{{Name: "dataflow", Title: "Dataflow JSON", Suffix: ".dataflow.json", Write: d.k.WriteJSON}}
 }
 
+// Lacks names the included headers that were not given. One that is opened later joins the kernel.
+func (d *Document) Lacks() []string { return d.k.Missing }
+
 // Views implements [model.Responder].
 func (d *Document) Views() []model.View {
 	views := []model.View{{Kind: diagram.Records, Title: "Dataflow"}}

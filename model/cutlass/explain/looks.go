@@ -7,6 +7,7 @@ import (
 
 	"stagelight/model/cutlass"
 	"stagelight/model/diagram"
+	"stagelight/model/panel"
 )
 
 // The kinds of box.
@@ -21,11 +22,12 @@ const (
 	lookBarrier
 	lookRing
 	lookGroup
-	lookLoop
+	lookFrame
 	lookAbsent
 	lookProducerAside
 	lookConsumerAside
 	lookBatch
+	lookWrapped
 )
 
 var kinds = []diagram.Kind{
@@ -38,12 +40,13 @@ var kinds = []diagram.Kind{
 	lookBuffer:   {Name: "buffer", Hue: diagram.Pink, Mark: diagram.Square, Dashed: true},
 	lookBarrier:  {Name: "barrier", Hue: diagram.Pink, Mark: diagram.Diamond},
 	lookRing:     {Name: "ring", Mark: diagram.Loop},
-	lookLoop:     {Dashed: true, Faint: true},
+	lookFrame:    {Faint: true},
 	lookAbsent:   {Dashed: true, Faint: true},
 
 	lookProducerAside: {Hue: diagram.Violet, Mark: diagram.Hollow, Faint: true},
 	lookConsumerAside: {Hue: diagram.Green, Mark: diagram.Hollow, Faint: true},
 	lookBatch:         {Hue: diagram.Amber, Mark: diagram.Hollow, Faint: true},
+	lookWrapped:       {Mark: diagram.Hollow, Faint: true},
 }
 
 type opLook struct {
@@ -89,7 +92,9 @@ func (d *Document) operands(op *cutlass.Op) string {
 	or := func(buffers []int) string { return strings.Join(d.k.BufferNames(buffers), "|") }
 	switch {
 	case op.Kind == cutlass.Load:
-		return arrow(op.Get("tma_desc"), cmp.Or(or(op.Writes), op.Get("dst_buffer")))
+		// Where both do not fit, the buffer matters more.
+		from, to := op.Get("tma_desc"), cmp.Or(or(op.Writes), op.Get("dst_buffer"))
+		return arrow(panel.Shorten(from, max(diagram.DetailCells-len(to)-4, 0)), to)
 	case op.Kind.Multiplies():
 		return arrow(cmp.Or(op.Get("src_a"), "?")+" × "+cmp.Or(op.Get("src_b"), "?"), op.Get("accum"))
 	case op.Kind == cutlass.Call:
@@ -98,7 +103,7 @@ func (d *Document) operands(op *cutlass.Op) string {
 		return or(slices.Concat(op.Writes, op.Reads))
 	case op.Kind.Role() == "" || len(d.k.Rings) < 2:
 		return op.Get("pending")
-	case len(op.Rings) == 1:
+	case len(op.Rings) == 1 && !op.Wrapped:
 		return d.k.Rings[op.Rings[0]].Name
 	}
 	return op.Get("pipeline")

@@ -52,18 +52,21 @@ func (d *Document) params() ring.Params {
 		return d.edits
 	}
 	p := d.asWritten(d.modelled, d.edits)
-	if count, assumed := d.slots(d.k.Rings[d.modelled].Stages); assumed {
+	if count, assumed := d.slots(&d.k.Rings[d.modelled].Stages); assumed {
 		p.Stages = min(max(count, p.Lag+1), ring.MaxStages)
 	}
 	return p
 }
 
+// oneCount reports whether two stage counts of the kernel must be equal. Two that are not stated need not be.
+func oneCount(a, b *cutlass.Stages) bool { return a == b || *a == *b && a.Expr != "" }
+
 // slots returns the value of a stage count: its own, or else the one that the user has given it.
-func (d *Document) slots(stages cutlass.Stages) (count int, assumed bool) {
+func (d *Document) slots(stages *cutlass.Stages) (count int, assumed bool) {
 	switch {
 	case stages.Count > 0:
 		return stages.Count, false
-	case d.edited != noRing && d.k.Rings[d.edited].Stages == stages:
+	case d.edited != noRing && oneCount(&d.k.Rings[d.edited].Stages, stages):
 		return d.edits.Stages, true
 	}
 	return assumedStages, true
@@ -119,7 +122,7 @@ func (d *Document) remodel(values map[string]string, sink model.Sink) (model.Ans
 	}
 	if of, err := d.ringNamed(values[valuesOfKey]); err == nil && of != index {
 		written := d.asWritten(index, p)
-		if p.Lag = written.Lag; d.k.Rings[of].Stages != d.k.Rings[index].Stages || p.Stages <= p.Lag {
+		if p.Lag = written.Lag; !oneCount(&d.k.Rings[of].Stages, &d.k.Rings[index].Stages) || p.Stages <= p.Lag {
 			p.Stages = written.Stages
 		}
 	}

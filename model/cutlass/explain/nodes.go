@@ -11,9 +11,9 @@ import (
 
 // Besides the kernel's nodes, a user can select these.
 const (
-	edgeNode = cutlass.GroupNode + 1 + iota
-	loopNode // the run of ops in the loop over tiles that starts at the op of its index
-	sideNode // the side, 0 or 1, that the input does not hold
+	edgeNode  = cutlass.GroupNode + 1 + iota
+	frameNode // the run of ops, in one lambda or in the loop over tiles, that starts at the op of its index
+	sideNode  // the side, 0 or 1, that the input does not hold
 	nodeKinds
 )
 
@@ -31,7 +31,7 @@ func (d *Document) count(kind cutlass.NodeKind) int {
 	k := d.k
 	return [nodeKinds]int{
 		cutlass.OpNode: len(k.Ops), cutlass.BufferNode: len(k.Buffers), cutlass.BarrierNode: len(k.Barriers), cutlass.RingNode: len(k.Rings),
-		cutlass.GroupNode: len(k.Groups), edgeNode: len(k.Edges), loopNode: len(k.Ops), sideNode: 2,
+		cutlass.GroupNode: len(k.Groups), edgeNode: len(k.Edges), frameNode: len(k.Ops), sideNode: 2,
 	}[kind]
 }
 
@@ -69,7 +69,7 @@ func functionName(g *cutlass.Group) string {
 // where returns the line that stands for a node.
 func (d *Document) where(n cutlass.Node) cutlass.Place {
 	switch k := d.k; n.Kind {
-	case cutlass.OpNode, loopNode:
+	case cutlass.OpNode, frameNode:
 		return k.Ops[n.Index].Place
 	case cutlass.BufferNode:
 		return k.Buffers[n.Index].Place

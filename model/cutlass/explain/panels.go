@@ -22,17 +22,17 @@ func (d *Document) summaryPanel() panel.Panel {
 			ops++
 		}
 	}
-	about := panel.Facts("", facts("Source", k.Name, "Stages", cmp.Or(k.Stages, "?"), "Ops", panel.Int(ops), "Other copies and calls", count(len(k.Ops)-ops),
+	about := panel.Facts("", facts("Source", k.Name, "Stages", cmp.Or(k.Stages, "?"), "Ops", panel.Int(ops), "Other copies", count(len(k.Ops)-ops),
 		"Edges", panel.Int(len(k.Edges)), "Barriers", count(len(k.Barriers)), "Findings", count(len(d.findings)))...)
 	for _, field := range k.Extra {
 		about.Add(field.Key, panel.Shorten(field.Value, 400))
 	}
-	rings := panel.Table("Rings", "Ring", "Stages", "Buffers")
+	rings := panel.Table("Rings", "Ring", "Buffers")
 	for i := range k.Rings {
 		r := &k.Rings[i]
-		row := rings.Add(r.Name, r.Stages.String(), list(k.BufferNames(r.Buffers)))
-		if row.Place = placeOf(ringNode(i)); r.Type() != r.Name {
-			row.Note = r.Type()
+		row := rings.Add(r.Name, list(k.BufferNames(r.Buffers)))
+		if row.Place, row.Note = placeOf(ringNode(i)), "stages: "+r.Stages.String(); ringType(r) != r.Name && ringType(r) != "" {
+			row.Note = ringType(r) + ", " + row.Note
 		}
 	}
 	buffers := panel.Table("Buffers", "Buffer", "Layout", "Stages")
@@ -40,10 +40,10 @@ func (d *Document) summaryPanel() panel.Panel {
 		b := &k.Buffers[i]
 		buffers.Add(b.Name, b.Layout, d.bufferStages(b)).Place = placeOf(bufferNode(i))
 	}
-	groups := panel.Table("Functions", "Function", "Role", "#Boxes")
+	groups := panel.Table("Functions", "Function", "Role", "#Ops")
 	for i := range k.Groups {
 		g := &k.Groups[i]
-		groups.Add(functionName(g), g.Role, panel.Int(len(g.Ops))).Place = placeOf(cutlass.Node{Kind: cutlass.GroupNode, Index: i})
+		groups.Add(functionName(g), g.Role, d.countOps(g.Ops)).Place = placeOf(cutlass.Node{Kind: cutlass.GroupNode, Index: i})
 	}
 	blocks := slices.DeleteFunc([]panel.Block{about, rings, buffers, groups}, func(b panel.Block) bool { return len(b.Rows) == 0 })
 	if len(k.Rings) > 1 {
@@ -51,6 +51,11 @@ func (d *Document) summaryPanel() panel.Panel {
 		blocks = slices.Insert(blocks, 0, panel.Block{Kind: panel.KindForm, Form: &panel.Form{Query: focusQuery, Fields: []panel.Field{field}}})
 	}
 	return panel.Panel{Title: "Summary", Blocks: blocks, Open: true, For: string(diagram.Records)}
+}
+
+// countOps writes how many of some ops are not moves.
+func (d *Document) countOps(ops []int) string {
+	return panel.Int(len(slices.DeleteFunc(slices.Clone(ops), func(i int) bool { return d.k.Ops[i].Move })))
 }
 
 // count writes a number, but nothing for 0.
