@@ -44,11 +44,11 @@ func lock(l camera.Limits) camera.Limits {
 	return l
 }
 
-// opening shows all of a picture if it can then be read, and else its top, as wide as the screen.
+// opening shows all of a picture if it can then be read with ease, and else its top, as wide as the screen.
 func opening(l camera.Limits) camera.Camera {
 	x, y := l.Zooms()
 	zoom := min(x, y, mostOpen)
-	if zoom < smallestLegible {
+	if zoom < leastOpening {
 		if zoom = min(x, 1); x < smallestLegible {
 			zoom = leastOpening
 		}

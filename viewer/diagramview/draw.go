@@ -61,11 +61,9 @@ func (v *View) drawNames(p *pen, nodes []int, focus *focus) {
 	}
 }
 
-func heated(t *theme.Theme, fill scene.Color, heat float64) scene.Color {
-	if heat > 0 {
-		return fill.Mix(t.Bad, 0.1+0.55*min(heat, 1))
-	}
-	return fill
+// heated returns the fill for a heat. A kind's hue is not mixed in, or equal heats would not look equal.
+func heated(t *theme.Theme, heat float64) scene.Color {
+	return t.Background.Mix(t.Bad, 0.06+0.56*min(heat, 1))
 }
 
 // drawNodes goes down only into groups that are on screen and large enough to show anything.
@@ -110,8 +108,8 @@ func paletteOf(t *theme.Theme, kind *diagram.Kind, heat float64, dimmed bool) pa
 	if kind.Faint {
 		c.fill, c.outline, c.text = t.Background, t.Background.Mix(strong, 0.35), c.dim
 	}
-	if c.fill = heated(t, c.fill, heat); heat > 0.3 {
-		c.dim = t.Text
+	if heat > 0 {
+		c.fill, c.dim = heated(t, heat), c.dim.Mix(t.Text, min(2*heat, 1))
 	}
 	if dimmed {
 		for _, each := range [...]*scene.Color{&c.ground, &c.fill, &c.outline, &c.strong, &c.text, &c.dim, &c.warn} {

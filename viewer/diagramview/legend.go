@@ -44,7 +44,7 @@ func legendOf(d *diagram.Diagram) (entries []entry) {
 	}
 	add(hot, d.Heat, 40, func(p *pen, r scene.Rect) {
 		for i := 0.0; i < 5; i++ {
-			p.Fill(scene.Rect{X0: r.X0 + 8*i, Y0: r.Y0, X1: r.X0 + 8*i + 8, Y1: r.Y1}, heated(p.theme, p.theme.Background, (i+0.1)/4))
+			p.Fill(scene.Rect{X0: r.X0 + 8*i, Y0: r.Y0, X1: r.X0 + 8*i + 8, Y1: r.Y1}, heated(p.theme, i/4))
 		}
 	})
 	add(assumed, d.Assumed, 12, func(p *pen, r scene.Rect) {

@@ -1,7 +1,7 @@
 // Shows a form; see panel.Form.
 
 import { element } from "./dom.js";
-import { setChildren } from "./patch.js";
+import { assign, setChildren } from "./patch.js";
 
 /**
  * @typedef {object} Field
@@ -25,6 +25,7 @@ function shapeOf({ key, input, choices, slider }) {
 class FieldView {
   /** Whether it holds something that the document has not yet taken. */
   edited = false;
+  heading = element("h3");
   #label = element("span");
   #note = element("small");
   #slider = element("input", { type: "range", tabIndex: -1 });
@@ -54,16 +55,16 @@ class FieldView {
   /** @param {boolean} live */
   refresh(live) {
     const { input, field } = this;
-    this.#label.textContent = this.#slider.ariaLabel = field.label;
-    this.#note.textContent = field.note ?? "";
+    assign(this.#label, { textContent: field.label });
+    assign(this.#slider, { ariaLabel: field.label });
+    assign(this.#note, { textContent: field.note ?? "" });
     // A range that followed the value would run away under the pointer.
     const held = this.#slider.matches(":active");
-    if (field.slider && !held) Object.assign(this.#slider, field.slider);
+    if (field.slider && !held) assign(this.#slider, field.slider);
     const typing = live && input === document.activeElement && (field.input === "text" || field.input === "number");
     if (this.edited || typing) return;
-    if (input instanceof HTMLInputElement) input.checked = field.value === "1";
-    if (input.value !== field.value) input.value = field.value;
-    if (!held) this.#slider.value = field.value;
+    assign(input, field.input === "checkbox" ? { checked: field.value === "1" } : { value: field.value });
+    if (field.slider && !held) assign(this.#slider, { value: field.value });
   }
 }
 
@@ -103,7 +104,8 @@ export class FormView {
       view.field = field;
       this.#fields.set(shapeOf(field), view);
       const heading = field.group !== fields[index - 1]?.group && field.group;
-      return heading ? [element("h3", {}, heading), view.element] : [view.element];
+      assign(view.heading, { textContent: heading || "" });
+      return heading ? [view.heading, view.element] : [view.element];
     });
     setChildren(this.element, [...rows, ...this.buttons]);
     this.#refresh();
@@ -135,7 +137,7 @@ export class FormView {
     for (const view of this.#fields.values()) {
       if (view.value !== values[view.field.key]) continue;
       view.edited &&= !taken;
-      view.input.ariaInvalid = view.edited && view.value !== view.field.value ? "true" : null;
+      assign(view.input, { ariaInvalid: view.edited && view.value !== view.field.value ? "true" : null });
     }
     if (this.#fields !== before) this.#refresh();
   }

@@ -14,3 +14,14 @@ export function setChildren(parent, children) {
     else parent.insertBefore(child, next);
   }
 }
+
+/**
+ * Like Object.assign, but writes only what differs. Any write has the browser lay the element out again.
+ * @param {HTMLElement} target
+ * @param {Record<string, unknown>} properties
+ */
+export function assign(target, properties) {
+  for (const [name, value] of Object.entries(properties)) {
+    if (String(Reflect.get(target, name)) !== String(value)) Reflect.set(target, name, value);
+  }
+}

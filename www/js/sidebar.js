@@ -140,6 +140,7 @@ function panelsOf(doc) {
 let rendered = NOTHING_SELECTED;
 /** The document and the tab that it belongs to. */
 let renderedFor = "";
+let renderedTabs = "";
 
 const filterField = /** @type {HTMLInputElement} */ (byId("panel-filter"));
 let filter = "";
@@ -188,7 +189,10 @@ export function render() {
   if (!open || !doc) return;
   const all = panelsOf(doc);
   const tab = all.find(({ title }) => title === chosen) ?? all[1] ?? NOTHING_SELECTED;
-  byId("panel-tabs").replaceChildren(...all.map((each) => tabButton(each.title, each === tab, () => show(each.title))));
+  const tabs = JSON.stringify([tab.title, all.map(({ title }) => title)]);
+  if (tabs !== renderedTabs)
+    byId("panel-tabs").replaceChildren(...all.map(({ title }) => tabButton(title, title === tab.title, () => show(title))));
+  renderedTabs = tabs;
   const panel = (tab === NOTHING_SELECTED && details) || tab;
   if (panel.query) {
     const name = panel.query;
@@ -202,7 +206,8 @@ export function render() {
   renderedFor = `${doc.id} ${tab.title}`;
   rendered = panel;
   body.show(filtered(panel).blocks, panel === details ? [renderTitle(panel)] : []);
-  footer.element.hidden = !body.listing || !details;
+  // It stays while details are on their way, or the listing would grow and shrink again.
+  footer.element.hidden = !body.listing || !selection();
   if (body.listing && details) footer.show(details.blocks, [renderTitle(details)]);
   body.listing?.mark(selection(), details?.at);
   const field = wantsFocus && body.element.querySelector("input");

@@ -262,7 +262,10 @@ func (f *dataflow) addEdges() {
 	for i, e := range f.k.Edges {
 		from, hasFrom := f.boxes[e.From]
 		to, hasTo := f.boxes[e.To]
-		if hasFrom && hasTo && (f.focused == noRing || e.Ring == f.focused || e.Ring == noRing) {
+		if f.focused != noRing {
+			e.Ring = f.focused
+		}
+		if hasFrom && hasTo {
 			place := placeOf(cutlass.Node{Kind: edgeNode, Index: i})
 			f.Edges, names = append(f.Edges, diagram.Edge{From: from, To: to, Label: e.Label, Under: f.ringBox(e.Ring), Place: *place}), append(names, e.Kind)
 		}
