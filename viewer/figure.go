@@ -87,14 +87,13 @@ func (v *Viewer) wholePicture(width, scale float64) *scene.Scene {
 	zoom := min(tallestFigure/max(across, down), 1)
 	width = max(across*zoom+2*pictureMargin, width/2)
 	sheet := v.onSheet(width, v.view.(Picture).BandHeight(width)+down*zoom+2*pictureMargin, scale)
-	sheet.screen.Width = int(width * scale)
 	sheet.screen.Height = max(sheet.screen.Height, int(2*v.view.(Picture).BandHeight(width)*scale))
 	return sheet.figure(sheet.limits().Centred(zoom), width, math.Inf(1))
 }
 
-// onSheet returns a copy of the viewer on a light screen of its own. The scroll bar lies past the width.
+// onSheet returns a copy of the viewer on a light screen of its own.
 func (v *Viewer) onSheet(width, height, scale float64) *Viewer {
-	screen := &Screen{Settings: v.screen.Settings, Width: int((width + scrollbarWidth) * scale), Height: int(math.Ceil(height * scale)), Scale: scale}
+	screen := &Screen{Settings: v.screen.Settings, Width: int(width * scale), Height: int(math.Ceil(height * scale)), Scale: scale}
 	screen.Dark, screen.LabelWidth = false, 0
 	if share := v.view.Bounds().LabelShare; share > 0 {
 		screen.LabelWidth = v.frame().Plot.X0 / share
@@ -104,7 +103,7 @@ func (v *Viewer) onSheet(width, height, scale float64) *Viewer {
 	return sheet
 }
 
-// figure draws from a camera, and drops the overview and what is below the last row.
+// figure draws from a camera, and drops the overview, the scroll bar and what is below the last row.
 func (v *Viewer) figure(c camera.Camera, width, height float64) *scene.Scene {
 	v.jump(c)
 	if l := v.limits(); l.Locked { // so that nothing takes the camera for one to refit
@@ -114,6 +113,10 @@ func (v *Viewer) figure(c camera.Camera, width, height float64) *scene.Scene {
 	}
 	v.Draw(time.Time{})
 	f := v.frame()
+	if _, scrolls := thumb(f, v.view.Bounds().Rows); scrolls { // it comes first in the top layer
+		top := f.Scene.Layers[len(f.Scene.Layers)-1]
+		top.Boxes = top.Boxes[1:]
+	}
 	bottom := f.Y(v.view.Bounds().Rows) + 1
 	if v.isPicture() {
 		bottom += pictureMargin

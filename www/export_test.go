@@ -67,7 +67,9 @@ func TestEverySampleExportsAsTheCommandDoesAndKeepsItsViews(t *testing.T) {
 		if p.summary()["format"] == "folded" { // it has no times
 			format = "folded"
 		}
-		if got, want := p.blob(`stagelight.export({ to: %q })`, format), command(t, "export", "--to", format, path); !bytes.Equal(got, want) || len(got) == 0 {
+		if strings.HasSuffix(path, ".futil") {
+			p.wantCommandAgrees(path)
+		} else if got, want := p.blob(`stagelight.export({ to: %q })`, format), command(t, "export", "--to", format, path); !bytes.Equal(got, want) || len(got) == 0 {
 			t.Errorf("%s: the page writes %d bytes, the command %d", sample.File, len(got), len(want))
 		}
 		for view := range max(eval[int](p, `document.querySelectorAll("#views [aria-pressed]").length`), 1) {

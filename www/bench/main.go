@@ -33,6 +33,9 @@ var suites = []suite{
 	{"search", (*bench).search},
 	{"queries", (*bench).queries},
 	{"pim", (*bench).pim},
+	{"start", (*bench).startUp},
+	{"url", (*bench).fromURL},
+	{"export", (*bench).exports},
 }
 
 func main() {

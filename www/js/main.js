@@ -21,6 +21,7 @@ async function start() {
   const viewer = engine.start((reason) => started && documents.fail(`The viewer has stopped: ${reason}.`));
   await Promise.all([viewer, workers.standBy()]);
   started = true;
+  performance.mark("started");
   settings.apply();
   stage.listen();
   keepOffline();
