@@ -139,7 +139,7 @@ func (t *bufferTable) add(b cutlass.Buffer, owner *cxx.Scope) *buffer {
 
 func (t *bufferTable) declared(d *cxx.Decl, array typeRef) *buffer {
 	b := t.add(cutlass.Buffer{Name: d.Name, Place: t.place(d.In, d.Line), Declared: true}, t.ownerOf(d.In))
-	size := cmp.Or(d.Extent, array.Expr)
+	size := cmp.Or(d.Extent, array.Expr, d.Type)
 	if array.Expr != nil && len(array.Targs) > 1 {
 		size = array.Targs[1]
 	}

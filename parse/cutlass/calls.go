@@ -60,13 +60,23 @@ func (w *walker) walkAll() (runs []*run) {
 		}
 	}
 	slices.Reverse(runs)
-	runs = slices.DeleteFunc(runs, func(r *run) bool { return w.entered[r.root] })
-	// The inside of a pipeline is no part of a kernel that uses it.
-	implements := func(r *run) bool { return r.root.Scope.Parent.Methods[string(cutlass.Acquire)] != nil }
-	if slices.ContainsFunc(runs, func(r *run) bool { return r.events != nil && !implements(r) }) {
-		return slices.DeleteFunc(runs, implements)
+	return withoutLibraries(slices.DeleteFunc(runs, func(r *run) bool { return w.entered[r.root] }))
+}
+
+// withoutLibraries drops the runs that are no part of the kernel: those that only move data, those
+// in files with no pipeline and, if anything else is left, the insides of the pipelines themselves.
+func withoutLibraries(runs []*run) []*run {
+	implements := func(r *run) bool { return isPipeline(classOf(r.root.Scope)) }
+	piped, used := map[*cxx.File]bool{}, false
+	for _, r := range runs {
+		if slices.ContainsFunc(r.events, func(e *event) bool { return e.kind.Role() != "" || e.kind == cutlass.Load }) {
+			piped[r.root.Scope.File], used = true, used || !implements(r)
+		}
 	}
-	return runs
+	return slices.DeleteFunc(runs, func(r *run) bool {
+		isOp := func(e *event) bool { return !e.move || e.kind == cutlass.Load || e.kind.Role() != "" }
+		return !piped[r.root.Scope.File] || !slices.ContainsFunc(r.events, isOp) || used && implements(r)
+	})
 }
 
 // start walks a function on its own.
@@ -230,7 +240,11 @@ func (w *walker) unseen(c *call, discarded bool) {
 
 func (w *walker) method(c *call, object value, name string) (result value, known bool) {
 	for _, a := range object.of(symbol, record) {
-		if overloads := w.methods(w.classOfThing(a.thing), name, len(c.args)); overloads != nil {
+		class := w.classOfThing(a.thing)
+		if class == nil {
+			class = w.standInWith(a.typ, name, len(c.args))
+		}
+		if overloads := w.methods(class, name, len(c.args)); overloads != nil {
 			result, known = result.union(w.callAny(overloads, a.thing, c)), true
 		}
 	}
@@ -251,7 +265,7 @@ func (w *walker) function(c *call) (value, bool) {
 			this = &thing{class: class, run: w.run}
 		}
 	}
-	if d := w.lookup(name); overloads == nil && d != nil && d.Kind != cxx.Variable && d.Kind != cxx.Constant {
+	if d := w.lookup(name); overloads == nil && (d != nil && d.Kind != cxx.Variable && d.Kind != cxx.Constant || isPipelineType(name)) {
 		return w.construct(name, c.Args, c.args), true
 	}
 	if overloads == nil && (c.X.X == nil || w.isNamespace(typeRef{c.X.X, w.fn.Scope})) {

@@ -93,7 +93,7 @@ func (b *builder) multiplyEdges(e *event) {
 	for _, operand := range e.reads {
 		for _, buffer := range buffersOf(withOrigins(operand)) {
 			for _, ring := range b.ringsOf[buffer] {
-				if !e.on(ring) && b.nearest(e, ring, cutlass.Wait) != nil {
+				if b.ringWith(e, buffer) < 0 && b.nearest(e, ring, cutlass.Wait) != nil {
 					e.rings = include(e.rings, ring)
 				}
 			}

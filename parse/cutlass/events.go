@@ -94,7 +94,7 @@ func (w *walker) ringOp(kind cutlass.OpKind, c *call) value {
 		return nil
 	}
 	return e.pipelines.each(func(t *thing) value {
-		return t.part("barrier()", func() *thing { return &thing{kind: barrier, of: t} })
+		return t.part("barrier of "+name, func() *thing { return &thing{kind: barrier, name: name, of: t} })
 	})
 }
 
@@ -184,14 +184,16 @@ func (w *walker) copyOp(c *call) bool {
 // load handles a copy if it is a TMA load. A store may use with() too, and so may a copy with a predicate.
 func (w *walker) load(c *call, atom, source value, to int) bool {
 	var pipelines value
-	var name, bare string
+	var name, bare, spelled string
 	withs := atom.of(descriptor)
 	for _, with := range withs {
 		for _, arg := range with.call.args {
-			pipelines = pipelines.union(arg.of(barrier).each(func(t *thing) value { return only(t.of) }).under(with.guards))
+			pipelines = pipelines.union(arg.of(barrier).each(func(t *thing) value {
+				spelled = t.name
+				return only(t.of)
+			}).under(with.guards))
 		}
-		name = with.name
-		bare = w.bareBarrier(with.call)
+		name, bare = with.name, w.bareBarrier(with.call)
 	}
 	target := c.args[to]
 	if len(pipelines) == 0 {
@@ -207,6 +209,7 @@ func (w *walker) load(c *call, atom, source value, to int) bool {
 	if len(pipelines) == 0 {
 		e.barrier = bare
 	}
+	e.note("pipeline", spelled)
 	e.note("tma_desc", name)
 	e.note("dst_tensor", lastName(c.Args[to]))
 	e.note("barrier", e.barrier)
@@ -226,24 +229,37 @@ func isTensorMap(t typeRef) bool {
 // It is the first, unless a tensor map comes before it.
 func (w *walker) bareBarrier(with *call) string {
 	for i, e := range with.Args[:min(2, len(with.Args))] {
-		objects := with.args[i].of(symbol, record)
-		if len(objects) == 0 {
-			if e.Kind == cxx.Call {
-				return lastName(e)
-			}
+		switch objects := with.args[i].of(symbol, record); {
+		case w.isPredicate(e):
 			return ""
-		}
-		switch typ := objects[0].typ; {
-		case typ.String() == "bool":
+		case len(objects) == 0 && e.Kind != cxx.Call:
 			return ""
-		case isTensorMap(typ):
-		case objects[0].name != "":
+		case len(objects) > 0 && isTensorMap(objects[0].typ):
+		case len(objects) > 0 && objects[0].name != "":
 			return objects[0].name
 		default:
 			return lastName(e)
 		}
 	}
 	return ""
+}
+
+// isPredicate recognises a truth value, a comparison, an element of a tensor, and a variable that starts as one.
+func (w *walker) isPredicate(e *cxx.Expr) bool {
+	if v := w.variableOf(e); v != nil {
+		if v.decl.Type.String() == "bool" {
+			return true
+		}
+		e = v.decl.Init
+	}
+	if e == nil || e.Kind != cxx.Call {
+		return e != nil && (e.Kind == cxx.Binary && e.Text != "+" && e.Text != "-" || e.Text == "!" || e.Text == "true" || e.Text == "false")
+	}
+	if v := w.variableOf(e.X); v != nil {
+		return !v.value.has(closure)
+	}
+	d := w.lookup(typeRef{e.X, w.fn.Scope})
+	return d != nil && d.Kind == cxx.Variable
 }
 
 // transfer handles any other copy. It is a move if it touches a buffer.

@@ -151,7 +151,7 @@ func (b *builder) tieTensor(e *event, tensor value, held []hold, assume bool) (t
 			if alike := slices.IndexFunc(held, sameStages); at < 0 && !tensor.has(slot) && alike >= 0 && !slices.ContainsFunc(held[alike+1:], sameStages) {
 				at = alike
 			}
-			if at < 0 && assume && (!tensor.has(slot) || e.writes != nil) && (e.writes != nil || a.buffer.Expr != "" || !a.buffer.Declared) {
+			if at < 0 && assume && (!tensor.has(slot) || e.writes != nil) && (e.writes != nil || e.kind == cutlass.Store || a.buffer.Expr != "" || !a.buffer.Declared) {
 				at = 0
 			}
 			if at >= 0 && at < len(held) {

@@ -139,7 +139,14 @@ func (w *walker) libraryFunction(c *call) (value, bool) {
 	case "group_modes", "as_position_independent_swizzle_tensor", "local_tile", "local_partition", "inner_partition", "outer_partition",
 		"flat_divide", "zipped_divide", "tiled_divide", "logical_divide", "composition", "coalesce", "filter", "filter_zeros", "flatten",
 		"take", "tensor", "recast", "recast_ptr", "raw_pointer_cast", "get_utccp_smem_desc_tensor",
-		"static_cast", "reinterpret_cast", "const_cast", "move", "forward", "ref":
+		"const_cast", "move", "forward", "ref":
+		return c.arg(0), true
+	case "static_cast", "reinterpret_cast":
+		for _, a := range c.arg(0).of(symbol) {
+			if a.typ.Expr == nil && len(c.X.Targs) == 1 {
+				a.typ = typeRef{c.X.Targs[0], w.fn.Scope}
+			}
+		}
 		return c.arg(0), true
 	case "domain_offset":
 		return sliced(c.arg(1), c.args[:min(1, len(c.args))]), true

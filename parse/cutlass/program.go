@@ -30,7 +30,7 @@ type typeRef struct {
 }
 
 func typeOf(d *cxx.Decl) typeRef {
-	if d.Type == nil || d.Type.Text == "auto" {
+	if d.Type == nil || slices.Contains([]string{"auto", "char", "uint8_t", "void"}, d.Type.Text) { // raw memory takes the type that it is cast to
 		return typeRef{}
 	}
 	if d.Kind == cxx.Alias && d.Body != nil {
@@ -86,6 +86,9 @@ func (p *program) findActive() {
 		for _, s := range file.Structs {
 			if p.isActor[s] {
 				for name := range s.Names {
+					p.actors[name] = append(p.actors[name], s)
+				}
+				for name := range s.Methods {
 					p.actors[name] = append(p.actors[name], s)
 				}
 			}
@@ -215,13 +218,6 @@ func (p *program) standIn(d *cxx.Decl) *cxx.Scope {
 			counts[s]++
 		}
 	}
-	for s := range counts {
-		for _, name := range asked {
-			if s.Methods[name] != nil {
-				counts[s]++
-			}
-		}
-	}
 	delete(counts, classOf(d.In))
 	for s, count := range counts {
 		if count == most {
@@ -235,6 +231,38 @@ func (p *program) standIn(d *cxx.Decl) *cxx.Scope {
 	}
 	p.standIns[d] = best
 	return best
+}
+
+// standInWith is for a template parameter of which too little is asked for [program.standIn].
+// It finds the only struct that has all of that and a method that is called on it.
+func (p *program) standInWith(t typeRef, method string, arguments int) (found *cxx.Scope) {
+	d := p.original(t)
+	if d == nil || d.Kind != cxx.Parameter || len(p.actors[method]) > maxCandidates {
+		return nil
+	}
+	for _, s := range p.actors[method] {
+		lacks := func(name string) bool { return s.Names[name] == nil && s.Methods[name] == nil }
+		if s != classOf(d.In) && accepting(s.Methods[method], arguments) != nil && !slices.ContainsFunc(d.In.File.Members[t.Text], lacks) {
+			if found != nil {
+				return nil
+			}
+			found = s
+		}
+	}
+	return found
+}
+
+// original returns the declaration of a type, after any aliases that only rename an alias or a template parameter.
+func (p *program) original(t typeRef) *cxx.Decl {
+	d := p.lookup(t)
+	for i := 0; i < maxCallDepth && d != nil && d.Kind == cxx.Alias; i++ {
+		next := p.lookup(typeOf(d))
+		if next == nil || next.Kind == cxx.Struct || d.Type.Targs != nil {
+			break
+		}
+		d = next
+	}
+	return d
 }
 
 // methods returns the overloads of a struct's method that take so many arguments.

@@ -15,6 +15,7 @@ type candidate struct {
 	class *cxx.Scope
 	alias *cxx.Decl // nil if the type says nothing of which ring it is
 	first *thing
+	made  bool // in the input, and not handed to it
 	runs  map[*run]bool
 	// It has ops of a side other than a tail.
 	produced, consumed bool
@@ -32,16 +33,21 @@ func (c *candidate) rings() (rings []int) {
 	return rings
 }
 
+// isPipeline reports whether a struct is one itself.
+func isPipeline(class *cxx.Scope) bool {
+	return class != nil && class.Methods[string(cutlass.Acquire)] != nil
+}
+
 func isPipelineType(t typeRef) bool {
 	return strings.HasPrefix(t.Text, "Pipeline") && !strings.HasPrefix(t.Text, "PipelineState") && len(t.Targs) > 0
 }
 
 func (b *builder) newCandidate(t *thing) *candidate {
-	c := &candidate{first: t, class: classOf(t.run.root.Scope), runs: map[*run]bool{t.run: true}}
-	c.Name, c.Alias, c.Passed = t.name, t.typ.String(), t.passed || t.of != nil && t.of.passed
+	c := &candidate{first: t, made: !t.input && t.of == nil, class: classOf(t.run.root.Scope), runs: map[*run]bool{t.run: true}}
+	c.Name, c.Alias, c.Passed = t.name, t.typ.String(), t.passed || t.of != nil && t.of.passed || isPipeline(c.class)
 	if d := b.lookup(t.typ); d != nil && d.Kind != cxx.Struct {
 		if c.Place = b.place(d.In, d.Line); d.In.Func == nil || d.Kind == cxx.Alias {
-			c.alias = d
+			c.alias = b.original(t.typ)
 		}
 	} else if t.decl != nil {
 		c.Place = b.place(t.decl.In, t.decl.Line)
@@ -63,7 +69,7 @@ func (b *builder) newCandidate(t *thing) *candidate {
 }
 
 func (c *candidate) absorb(other *candidate) {
-	if other.merged = append(other.merged, c); len(other.Name) > len(c.Name) {
+	if other.merged = append(other.merged, c); other.made && !c.made || other.made == c.made && len(other.Name) > len(c.Name) {
 		c.Name = other.Name // it says more
 	}
 	c.produced, c.consumed, c.Passed = c.produced || other.produced, c.consumed || other.consumed, c.Passed || other.Passed
@@ -187,10 +193,12 @@ func (c *candidate) completes(other *candidate) bool {
 	if c.class == other.class && c.alias != nil && other.alias != nil && c.alias != other.alias {
 		return false
 	}
+	// An overload that is never called has a parameter for a pipeline that is made elsewhere.
+	spare := c.alias != nil && c.alias == other.alias && c.made != other.made && c.class != other.class
 	if c.Buffers != nil && other.Buffers != nil {
-		return c.class == other.class && slices.Equal(c.Buffers, other.Buffers)
+		return (c.class == other.class || spare) && slices.Equal(c.Buffers, other.Buffers)
 	}
-	return !(c.produced && other.produced) && (!(c.consumed && other.consumed) || c.class == other.class && c.alias != nil)
+	return spare || (!c.produced || !other.produced) && (!c.consumed || !other.consumed || c.class == other.class && c.alias != nil)
 }
 
 func (b *builder) nameRings(all []*candidate) {

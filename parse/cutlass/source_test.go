@@ -1,0 +1,294 @@
+package cutlass
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"stagelight/model"
+	"stagelight/model/cutlass"
+	"stagelight/parse/parsetest"
+)
+
+// fixture returns a file of testdata, or those of a folder there.
+func fixture(t testing.TB, name string) (sources []cutlass.Source) {
+	t.Helper()
+	paths, _ := filepath.Glob(filepath.Join("testdata", name, "*"))
+	if paths == nil {
+		paths = []string{filepath.Join("testdata", name)}
+	}
+	for _, path := range paths {
+		sources = append(sources, cutlass.Source{Name: filepath.Base(path), Text: string(parsetest.Read(t, path))})
+	}
+	return sources
+}
+
+func fixtureNames(t testing.TB) (names []string) {
+	t.Helper()
+	entries, err := os.ReadDir("testdata")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, entry := range entries {
+		if entry.Name() != "fuzz" {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}
+
+func mustRead(t testing.TB, sources ...cutlass.Source) *cutlass.Kernel {
+	t.Helper()
+	var report model.Report
+	k, err := ReadSource(sources, &report)
+	if err != nil || report.Count > 0 {
+		t.Fatal(err, report.Warnings)
+	}
+	return k
+}
+
+func same(t testing.TB, what string, got, want any) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("%s:\n got %+v\nwant %+v", what, got, want)
+	}
+}
+
+// short writes an op as the marks in the fixtures do: its kind, @rings, >writes and <reads.
+func short(k *cutlass.Kernel, op cutlass.Op) string {
+	text := string(op.Kind)
+	for i, names := range [][]string{k.RingNames(op.Rings), k.BufferNames(op.Writes), k.BufferNames(op.Reads)} {
+		if names != nil {
+			text += " " + "@><"[i:i+1] + strings.Join(names, ",")
+		}
+	}
+	if op.Steady {
+		text += " steady"
+	}
+	if op.Unresolved != nil {
+		text += " unresolved"
+	}
+	return text
+}
+
+// Each line of a fixture that has ops ends in a comment that lists them.
+func TestFixtures(t *testing.T) {
+	for _, name := range fixtureNames(t) {
+		for _, ending := range []string{"\n", "\r\n"} {
+			sources := fixture(t, name)
+			for i := range sources {
+				sources[i].Text = strings.ReplaceAll(sources[i].Text, "\n", ending)
+			}
+			k, found := mustRead(t, sources...), map[cutlass.Place][]string{}
+			for _, op := range k.Ops {
+				found[op.Place] = append(found[op.Place], short(k, op))
+			}
+			for _, source := range sources {
+				for i, line := range strings.Split(source.Text, ending) {
+					_, want, _ := strings.Cut(line, "//= ")
+					same(t, fmt.Sprintf("%s:%d", source.Name, i+1), strings.Join(found[cutlass.Place{File: source.Name, Line: i + 1}], "; "), want)
+				}
+			}
+			for _, f := range k.Findings() {
+				if f.Fault {
+					t.Errorf("%s:%d: false alarm: %s", name, f.Line, f.Text)
+				}
+			}
+		}
+	}
+}
+
+func TestRingsAndBuffers(t *testing.T) {
+	for name, want := range map[string][]string{
+		"01-comments.hpp":     {"pipe: PipelineTmaAsync, 1'0 = 10 []"},
+		"02-preprocessor.hpp": {"pipe: PipelineAsync, STAGES = 3 []"},
+		"03-arms.hpp": {
+			"one: PipelineTmaAsync, Stages [narrow]", "other: PipelineTmaAsync, Stages [wide]",
+			"narrow: Shape<_64, _64, Int<Stages>>, Stages", "wide: Shape<_64, _64, Int<Stages>>, Stages",
+		},
+		"06-templates.hpp": {"pipe: PipelineAsync | PipelineTmaAsync, Depth [left right]", "left: Tile, Depth", "right: Tile, Depth"},
+		"11-wrappers.hpp":  {"pipe: Pipe, ? [k]", "k: K, ?"},
+		"aliases.hpp": {
+			"main_pipeline: PipelineTmaUmmaAsync, Policy::Stages [smem_A smem_B smem_B_turned]", "sums: Sums, ? []",
+			"smem_A: Staged, Policy::Stages", "smem_B: Staged, Policy::Stages", "smem_B_turned: Staged, Policy::Stages", "smem_bias: Single, ?",
+		},
+		"several": {"tiles: PipelineTmaUmmaAsync, config::Depth = 3 [tile]", "done: PipelineUmmaAsync, 2 []", "tile: config::Tile, Depth = 3"},
+	} {
+		k := mustRead(t, fixture(t, name)...)
+		var got []string
+		for _, r := range k.Rings {
+			got = append(got, fmt.Sprintf("%s: %s, %s %v", r.Name, r.Type(), r.Stages, k.BufferNames(r.Buffers)))
+		}
+		for _, b := range k.Buffers {
+			got = append(got, fmt.Sprintf("%s: %s, %s", b.Name, b.Layout, b.Stages))
+		}
+		same(t, name, got, want)
+	}
+}
+
+func TestFunctionHeads(t *testing.T) {
+	var got []string
+	for _, g := range mustRead(t, fixture(t, "07-heads.hpp")...).Groups {
+		got = append(got, fmt.Sprint(g.ID, " ", g.Line))
+	}
+	same(t, "groups", got, []string{"producer:Loop 7", "producer:step 14", "producer:step:2 19", "consumer:operator() 21", "consumer:drain 27", "helper:entry 28"})
+}
+
+func TestConditions(t *testing.T) {
+	same(t, "#else", mustRead(t, fixture(t, "02-preprocessor.hpp")...).Ops[0].Conditions, []string{"#if defined(ARCH_90A)"})
+	same(t, "else if", mustRead(t, fixture(t, "03-arms.hpp")...).Ops[4].Conditions, []string{"!(Wide && Twice)", "not Wide"})
+}
+
+func edgeList(k *cutlass.Kernel) (edges []string) {
+	end := func(n cutlass.Node) string { id := k.ID(n); return id[strings.LastIndexAny(id, ":#")+1:] }
+	for _, e := range k.Edges {
+		edges = append(edges, fmt.Sprint(end(e.From), " ", e.Kind, " ", end(e.To)))
+	}
+	slices.Sort(edges)
+	return edges
+}
+
+func TestEdgesFollowRunOrder(t *testing.T) {
+	same(t, "lambdas", edgeList(mustRead(t, fixture(t, "04-lambdas.hpp")...)), []string{
+		"L13 wgmma→release L11", "L16 wait→wgmma L13", "L22 wait→wgmma L23", "L23 wgmma→release L26", "k smem→wait L16", "v smem→wait L22",
+	})
+	same(t, "an acquire after its commit", edgeList(mustRead(t, fixture(t, "10-order.hpp")...)), []string{
+		"L16 same slot L17", "L17 same slot L18", "L18 release→acquire L7", "L19 same slot L20", "L19 write→smem d", "L20 signal out.full",
+		"L22 same slot L19", "L7 acquire→tma L8", "L8 tma→commit L9", "L8 tma→mbarrier in.full", "L8 tma→smem c", "L9 signal in.full", "c smem→wait L16",
+	})
+}
+
+func edited(t testing.TB, name string, pairs ...string) cutlass.Source {
+	t.Helper()
+	source := fixture(t, name)[0]
+	for i := 0; i < len(pairs); i += 2 {
+		if !strings.Contains(source.Text, pairs[i]) {
+			t.Fatalf("%s has no %q", name, pairs[i])
+		}
+		source.Text = strings.ReplaceAll(source.Text, pairs[i], pairs[i+1])
+	}
+	return source
+}
+
+func TestReleaseLag(t *testing.T) {
+	for _, c := range []struct {
+		source cutlass.Source
+		lag    int
+		known  bool
+	}{
+		{edited(t, "09-repeats.hpp"), 2, true}, // and not the 7 of warpgroup_wait
+		{edited(t, "09-repeats.hpp", "InFlight = 2", "InFlight = Policy::InFlight"), 1, false},
+		{edited(t, "09-repeats.hpp", "pipe.consumer_release(release); //= consumer_release @pipe steady", "pipe.consumer_release(read);"), 0, true},
+		{edited(t, "04-lambdas.hpp"), 0, true},
+	} {
+		r := mustRead(t, c.source).Rings[0]
+		same(t, r.LagSource, []any{r.Lag, r.LagSource != ""}, []any{c.lag, c.known})
+	}
+}
+
+func TestFindings(t *testing.T) {
+	for want, source := range map[string]cutlass.Source{
+		"fault 16: in is waited for but never released":       edited(t, "10-order.hpp", "in.consumer_release(read);", ""),
+		"fault 18: in is released but never waited for":       edited(t, "10-order.hpp", "in.consumer_wait(read);", ""),
+		"fault 8: in is loaded but never acquired":            edited(t, "10-order.hpp", "in.producer_acquire(write);", ""),
+		"fault 11: pipe_a is acquired, but no commit":         edited(t, "registers.hpp", "pipe.producer_commit(write, cpasync_barrier_arrive);", ""),
+		"fault 17: This load is tied to no barrier":           edited(t, "05-lines.hpp", "params.tma.with(*pipe.producer_get_barrier(write))", "params.tma"),
+		"fault 3: pipe deadlocks":                             edited(t, "09-repeats.hpp", "Async<5>", "Async<2>"),
+		"fault 19: No warpgroup_wait follows":                 edited(t, "09-repeats.hpp", "warpgroup_wait<7>();", ""),
+		"fault 7: left has 2 stages, but its ring pipe has 3": edited(t, "06-templates.hpp", "Async<Depth>", "Async<3>", "Int<Depth>>>;", "_2>>; using Other = PipelineAsync<2>;"),
+		"note 16: in is waited for but never released":        edited(t, "10-order.hpp", "in.consumer_release(read);", "finish(in, read);"),
+		"note 4: No multiply or copy is visible":              edited(t, "11-wrappers.hpp"),
+		"note 2: Only the consumer of pipe":                   edited(t, "11-wrappers.hpp"),
+		"note 41: The destination smem_bias_view could not":   edited(t, "aliases.hpp"),
+	} {
+		var got []string
+		for _, f := range mustRead(t, source).Findings() {
+			got = append(got, fmt.Sprintf("%s %d: %s", map[bool]string{true: "fault", false: "note"}[f.Fault], f.Line, f.Text))
+		}
+		if !slices.ContainsFunc(got, func(text string) bool { return strings.HasPrefix(text, want) }) {
+			t.Errorf("want %q, got %q", want, got)
+		}
+	}
+}
+
+func TestUnbalancedBrackets(t *testing.T) {
+	whole := mustRead(t, fixture(t, "10-order.hpp")...).Summary(model.Head{})
+	for want, source := range map[string]cutlass.Source{
+		"5: this ( is never closed":  edited(t, "10-order.hpp", "storage.c.data()), C{});\n    uint64_t", "storage.c.data()), C{};\n    uint64_t"),
+		"7: this ) closes nothing":   edited(t, "10-order.hpp", "in.producer_acquire(write);", "in.producer_acquire(write));"),
+		"7: this { is never closed":  edited(t, "10-order.hpp", "in.producer_acquire(write);", "if (ready) { in.producer_acquire(write);"),
+		"10: this } closes nothing":  edited(t, "10-order.hpp", "@in\n  }\n", "@in\n    } /*\n*/}", "  void store", "void store"),
+		"1: the file ends before th": edited(t, "10-order.hpp", "\n};", "\n"),
+	} {
+		var report model.Report
+		k, err := ReadSource([]cutlass.Source{source}, &report)
+		if err != nil || report.Count != 1 || !strings.HasPrefix(fmt.Sprint(report.Warnings[0].Line, ": ", report.Warnings[0].Reason), want) {
+			t.Fatalf("want %q, got %v %v", want, err, report.Warnings)
+		}
+		same(t, want, k.Summary(model.Head{}).Ops, whole.Ops)
+	}
+}
+
+func TestNoPipeline(t *testing.T) {
+	_, err := ReadSource([]cutlass.Source{{Name: "plain.cu", Text: "void f() { cute::gemm(mma, a, b, c); /* p.consumer_wait(s); */ }"}}, &model.Report{})
+	if err == nil || !strings.Contains(err.Error(), "plain.cu") || !strings.Contains(err.Error(), "producer_acquire") {
+		t.Error(err)
+	}
+}
+
+func TestExcerpt(t *testing.T) {
+	k := mustRead(t, cutlass.Source{Name: "cut.txt", Text: "for (; n > 0; --n) {\n  p.consumer_wait(s);\n}\np.consumer_release(s);"})
+	same(t, "ops", k.Summary(model.Head{}).Ops, []cutlass.SummaryOp{{Op: cutlass.Wait, Line: 2, Function: "(excerpt)"}, {Op: cutlass.Release, Line: 4, Function: "(excerpt)"}})
+}
+
+func TestMissingIncludes(t *testing.T) {
+	same(t, "missing", mustRead(t, fixture(t, "several")...).Missing, []string{"tensor.hpp"})
+}
+
+// use reads some text and asks all that a document would.
+func use(text string) {
+	if k, err := ReadSource([]cutlass.Source{{Name: "a.hpp", Text: text}}, &model.Report{}); err == nil {
+		k.Findings()
+		_ = k.WriteJSON(&bytes.Buffer{})
+	}
+}
+
+func TestCutAnywhere(t *testing.T) {
+	for _, name := range fixtureNames(t) {
+		text := fixture(t, name)[0].Text
+		for at := 0; at < len(text); at += 3 {
+			use(text[:at])
+			use(text[at:])
+		}
+	}
+}
+
+func TestDeepAndExplosiveInput(t *testing.T) {
+	const n = 20_000
+	doubling := "auto f0 = [&] { p.consumer_wait(s); };"
+	for i := 1; i < 60; i++ {
+		doubling += fmt.Sprintf("auto f%d = [&] { f%d(); f%d(); };", i, i-1, i-1)
+	}
+	for _, body := range []string{
+		strings.Repeat("(", n) + strings.Repeat(")", n), strings.Repeat("a<", n) + strings.Repeat(">", n), strings.Repeat("if (a) ", n),
+		strings.Repeat("!", n) + "a", strings.Repeat("a = ", n) + "a", strings.Repeat("\n#if A\n", n), doubling + "f59()",
+	} {
+		var report model.Report
+		k, err := ReadSource([]cutlass.Source{{Name: "a.hpp", Text: "void f(P p) { p.consumer_wait(s); " + body + "; }"}}, &report)
+		if err != nil || len(k.Ops) == 0 || report.Count == 0 {
+			t.Errorf("%.20s: want the first op and a warning, got %v %v", body, err, report.Warnings)
+		}
+	}
+}
+
+func FuzzSource(f *testing.F) {
+	for _, name := range fixtureNames(f) {
+		f.Add(fixture(f, name)[0].Text)
+	}
+	f.Fuzz(func(_ *testing.T, text string) { use(text) })
+}
