@@ -25,24 +25,33 @@ type Builder struct {
 	sink        model.Sink
 	numbers     map[string]int32
 	groups      []*Group
-	points      []Point
+	recent      [256]int32 // names, by a hash that is quicker than a map's
 	first, last int64
 }
 
 // NewBuilder returns a Builder. Arguments are kept only if sink is a [model.Blobs] too.
 func NewBuilder(sink model.Sink) *Builder {
 	d := &Document{names: []string{""}, args: newArgStore(sink)}
-	return &Builder{d: d, sink: sink, numbers: map[string]int32{"": 0}, first: math.MaxInt64, last: math.MinInt64}
+	return &Builder{d: d, sink: sink, numbers: map[string]int32{}, first: math.MaxInt64, last: math.MinInt64}
 }
 
 // Name returns the number of a name or a category. That of the empty one is 0.
 func (b *Builder) Name(text []byte) int32 {
+	if len(text) == 0 {
+		return 0
+	}
+	last := len(text) - 1
+	recent := &b.recent[byte(last)*29+text[0]*7+text[last/2]*3+text[last]]
+	if b.d.names[*recent] == string(text) {
+		return *recent
+	}
 	n, ok := b.numbers[string(text)]
 	if !ok {
 		n = int32(len(b.d.names))
 		b.d.names = append(b.d.names, string(text))
 		b.numbers[b.d.names[n]] = n
 	}
+	*recent = n
 	return n
 }
 
@@ -96,9 +105,9 @@ func (b *Builder) Add(t *Track, s *Span) {
 		s.End = s.Start
 	}
 	if b.cover(s.Start, s.End); s.Kind >= Begin {
-		t.edges = push(t.edges, s)
+		push(&t.edges, s)
 	} else {
-		t.spans = push(t.spans, s)
+		push(&t.spans, s)
 	}
 }
 
@@ -109,7 +118,7 @@ func (b *Builder) Sample(t *Track, time int64, value float64) {
 }
 
 // Point adds a point of a flow.
-func (b *Builder) Point(p Point) { b.points = append(b.points, p) }
+func (b *Builder) Point(t *Track, p Point) { push(&t.points, &p) }
 
 // Close publishes the timeline, and reports on the events of a file that have no partner.
 func (b *Builder) Close(file string, clock Clock, report *model.Report) (*Document, error) {
@@ -156,7 +165,7 @@ func (b *Builder) Close(file string, clock Clock, report *model.Report) (*Docume
 	if pairs.unfinished > 0 {
 		report.Warn(file, 0, "drawn to the end of the trace for want of an end event: %s", panel.Count(pairs.unfinished, "span"))
 	}
-	d.arrows, d.graphs = connect(b.points), flame.Graphs{Source: d, Unit: clock.Unit}
+	d.arrows, d.graphs = d.connect(), flame.Graphs{Source: d, Unit: clock.Unit}
 	if b.sink != model.Discard {
 		d.publish(b.sink)
 	}
@@ -267,7 +276,7 @@ func (b *Builder) gatherOperations(g *Group) {
 				}
 			}
 			for i := range run {
-				g.tracks[first+slot].spans = push(g.tracks[first+slot].spans, &run[i])
+				push(&g.tracks[first+slot].spans, &run[i])
 			}
 		}
 		for _, t := range g.tracks[first:] {

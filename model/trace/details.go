@@ -107,13 +107,14 @@ func (d *Document) parts(r ref, facts *panel.Block) panel.Block {
 func (d *Document) flowsOf(r ref) panel.Block {
 	table := panel.Table("Flows", "Span", "#Delay")
 	for i := 0; i < len(d.arrows) && len(table.Rows) < listed; i++ {
-		a, way, other := &d.arrows[i], "from ", d.arrows[i].from
-		if a.from == r {
-			way, other = "to ", a.to
-		} else if a.to != r {
+		a, way, far := &d.arrows[i], "from ", d.arrows[i].from
+		if a.from.key == r.track.key && a.from.index == r.index {
+			way, far = "to ", a.to
+		} else if a.to.key != r.track.key || a.to.index != r.index {
 			continue
 		}
-		row := table.Add(way+"no span", d.length(d.units(a.arrived-a.left)))
+		other := ref{d.tracks[far.key], far.index}
+		row := table.Add(way+"no span", d.length(d.units(a.to.time-a.from.time)))
 		if row.Note = other.track.title(); other.index >= 0 {
 			row.Cells[0], row.Place = way+panel.Shorten(d.name(other.span().Name), 200), d.place(other)
 		}

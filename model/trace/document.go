@@ -150,15 +150,15 @@ func (d *Document) publish(sink model.Sink) {
 			b.Add(int(s.lane), start, end, style(s, t.group.Sums), int32(i))
 		}
 	}
-	end := func(r ref, tick int64) timeline.End {
-		e := timeline.End{Time: d.time(tick), Key: r.track.key, Item: r.index}
-		if r.index >= 0 {
-			e.Lane = r.span().lane
+	end := func(a anchor) timeline.End {
+		e := timeline.End{Time: d.time(a.time), Key: a.key, Item: a.index}
+		if a.index >= 0 {
+			e.Lane = d.tracks[a.key].spans[a.index].lane
 		}
 		return e
 	}
 	for _, a := range d.arrows {
-		b.Flow(timeline.Flow{From: end(a.from, a.left), To: end(a.to, a.arrived)})
+		b.Flow(timeline.Flow{From: end(a.from), To: end(a.to)})
 	}
 	b.Close()
 }

@@ -81,6 +81,7 @@ type Track struct {
 	spans   []Span
 	edges   []Span // begins and ends that are not paired yet
 	samples []sample
+	points  []Point
 	args    *argBuffer
 	loose   bool // its spans merely overlap
 }
@@ -112,14 +113,13 @@ const (
 
 // A Point is where a flow touches a track: in the innermost span at that time.
 type Point struct {
-	Track *Track
-	Time  int64
-	Flow  int32 // numbered from 0
-	Role  Role
-	Next  bool // in the first span from that time on instead
+	Time int64
+	Flow int64 // any number that its points share
+	Role Role
+	Next bool // in the first span from that time on instead
 }
 
-// A ref names a span or, with index -1, only a track.
+// A ref names a span.
 type ref struct {
 	track *Track
 	index int32
@@ -128,15 +128,20 @@ type ref struct {
 func (r ref) span() *Span { return &r.track.spans[r.index] }
 
 // An arrow is one step of a flow.
-type arrow struct {
-	from, to      ref
-	left, arrived int64
+type arrow struct{ from, to anchor }
+
+// An anchor is a time in a span or, with index -1, on a track.
+type anchor struct {
+	time       int64
+	key, index int32
 }
 
 // push appends, doubling the space: Go's smaller steps leave a heap that cannot shrink several times too large.
-func push(spans []Span, s *Span) []Span {
-	if len(spans) == cap(spans) {
-		spans = append(make([]Span, 0, max(2*len(spans), 2)), spans...)
+func push[T any](list *[]T, element *T) {
+	n := len(*list)
+	if n == cap(*list) {
+		*list = append(make([]T, 0, max(2*n, 2)), *list...)
 	}
-	return append(spans, *s)
+	*list = (*list)[:n+1]
+	(*list)[n] = *element
 }

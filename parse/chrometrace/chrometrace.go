@@ -167,7 +167,7 @@ func (p *parser) events() error {
 			err = p.expected("an event")
 		}
 		switch {
-		case c == '{' && err == nil && (!lost || p.event.phase != nil):
+		case c == '{' && err == nil && (!lost || p.has(fieldPhase)):
 			p.add(line)
 			lost = false
 			continue

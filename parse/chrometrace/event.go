@@ -11,81 +11,25 @@ import (
 	"stagelight/model/trace"
 )
 
-// An event is the text of the members that matter; nil where one is absent.
-type event struct {
-	phase, name, category, ts, dur, pid, tid, args []byte
-	id, id2, scope, binding, flow                  []byte
-	flowIn, flowOut                                bool
-}
-
-func (p *parser) readEvent() error {
-	e := &p.event
-	*e, p.plain = event{}, p.plain[:0]
-	p.at++
-	for {
-		key, err := p.key()
-		if key == nil {
-			return err
-		}
-		value, err := p.value()
-		if err != nil {
-			return err
-		}
-		switch string(key) {
-		case "ph":
-			e.phase = value
-		case "ts":
-			e.ts = value
-		case "dur":
-			e.dur = value
-		case "pid":
-			e.pid = value
-		case "tid":
-			e.tid = value
-		case "name":
-			e.name = value
-		case "cat":
-			e.category = value
-		case "args":
-			e.args = value
-		case "id":
-			e.id = value
-		case "id2":
-			e.id2 = value
-		case "scope":
-			e.scope = value
-		case "bp":
-			e.binding = value
-		case "bind_id":
-			e.flow = value
-		case "flow_in":
-			e.flowIn = string(value) == "true"
-		case "flow_out":
-			e.flowOut = string(value) == "true"
-		}
-	}
-}
-
 // add passes on the event that was just read, from a line.
 func (p *parser) add(line int64) {
-	e := &p.event
-	if len(e.phase) != 1 {
-		if e.phase != nil || e.ts != nil || e.name != nil { // tracers end with {} to spare themselves a comma
+	if p.unescape(); len(p.get(fieldPhase)) != 1 {
+		if p.has(fieldPhase) || p.has(fieldTime) || p.has(fieldName) { // tracers end with {} to spare themselves a comma
 			p.report.Warn(p.name, line, `an event is left out: its "ph" must be one letter, such as "X"`)
 		}
 		return
 	}
-	phase := e.phase[0]
+	phase := p.get(fieldPhase)[0]
 	switch _, isSpan := trace.KindOf(phase); {
 	case phase == 'M':
 		p.metadata()
 	case isSpan && !trace.Asynchronous(phase):
 		if s, ok := p.span(line); ok {
 			t := p.thread()
-			if s.Start == 0 && bytes.HasPrefix(e.name, []byte("Total ")) && bytes.Contains(e.args, []byte(`"avg ms"`)) {
+			if s.Start == 0 && bytes.HasPrefix(p.get(fieldName), []byte("Total ")) && bytes.Contains(p.get(fieldArgs), []byte(`"avg ms"`)) {
 				t = p.sum()
 			}
-			if p.addSpan(t, &s); e.flow != nil && (e.flowIn || e.flowOut) {
+			if p.addSpan(t, &s); p.has(fieldFlow) && (p.flag(fieldFlowIn) || p.flag(fieldFlowOut)) {
 				p.boundFlow(t, s.Start)
 			}
 		}
@@ -95,9 +39,13 @@ func (p *parser) add(line int64) {
 		}
 	case phase == 's' || phase == 't' || phase == 'f':
 		if s, ok := p.span(line); ok {
-			role := [...]trace.Role{trace.Source, trace.Step, trace.Target}[bytes.IndexByte([]byte("stf"), phase)]
-			flow := p.flow(p.identify(e.name))
-			p.Point(trace.Point{Track: p.thread(), Time: s.Start, Flow: flow, Role: role, Next: phase == 'f' && string(e.binding) != "e"})
+			role := trace.Source
+			if phase == 't' {
+				role = trace.Step
+			} else if phase == 'f' {
+				role = trace.Target
+			}
+			p.Point(p.thread(), trace.Point{Time: s.Start, Flow: p.flow(), Role: role, Next: phase == 'f' && string(p.get(fieldBinding)) != "e"})
 		}
 	case phase == 'C':
 		if s, ok := p.span(line); ok {
@@ -105,7 +53,7 @@ func (p *parser) add(line int64) {
 		}
 	default:
 		if !bytes.ContainsRune([]byte("PNODVvc()="), rune(phase)) {
-			p.report.Warn(p.name, line, "an event is left out: the format has no phase %s", model.Excerpt(e.phase))
+			p.report.Warn(p.name, line, "an event is left out: the format has no phase %s", model.Excerpt(p.get(fieldPhase)))
 		} else if p.skipped++; !slices.Contains(p.skippedPhases, phase) {
 			p.skippedPhases = append(p.skippedPhases, phase)
 		}
@@ -122,49 +70,47 @@ func (p *parser) warnOfSkipped() {
 // span returns the event's kind and times, or warns.
 func (p *parser) span(line int64) (s trace.Span, ok bool) {
 	const furthest = trace.MaxTicks / 2000
-	e := &p.event
-	ts, ok := parseMicros(e.ts)
+	ts, ok := parseMicros(p.get(fieldTime))
 	if !ok {
-		return s, p.badTime(line, "ts", e.ts)
+		return s, p.badTime(line, fieldTime)
 	}
 	if !p.hasOrigin && ts.whole > furthest/2 {
 		p.origin = ts.whole
 	}
 	if p.hasOrigin = true; ts.whole-p.origin > furthest || p.origin-ts.whole > furthest {
-		p.report.Warn(p.name, line, "an event is left out: at %s it is over 36 years from the others", e.ts)
+		p.report.Warn(p.name, line, "an event is left out: at %s it is over 36 years from the others", p.get(fieldTime))
 		return s, false
 	}
-	s.Kind, _ = trace.KindOf(e.phase[0])
-	if s.Start = ts.nanoseconds(p.origin); e.phase[0] != 'X' {
+	s.Kind, _ = trace.KindOf(p.get(fieldPhase)[0])
+	if s.Start = ts.nanoseconds(p.origin); p.get(fieldPhase)[0] != 'X' {
 		return s, true
 	}
-	dur, ok := parseMicros(e.dur)
-	if e.dur == nil || dur == (micros{whole: -1}) { // as Chrome and Perfetto write a span that had not ended
+	dur, ok := parseMicros(p.get(fieldDuration))
+	if !p.has(fieldDuration) || dur == (micros{whole: -1}) { // as Chrome and Perfetto write a span that had not ended
 		s.Kind = trace.Unfinished
 	} else if !ok || dur.whole < 0 || dur.billionths < 0 || dur.whole > furthest {
-		return s, p.badTime(line, "dur", e.dur)
+		return s, p.badTime(line, fieldDuration)
 	}
 	s.End = micros{ts.whole + dur.whole, ts.billionths + dur.billionths}.nanoseconds(p.origin)
 	return s, true
 }
 
-func (p *parser) badTime(line int64, key string, text []byte) bool {
-	if text == nil {
-		p.report.Warn(p.name, line, "an event is left out: it has no %q", key)
+func (p *parser) badTime(line int64, f field) bool {
+	if !p.has(f) {
+		p.report.Warn(p.name, line, "an event is left out: it has no %q", keys[f])
 	} else {
-		p.report.Warn(p.name, line, "an event is left out: %s is no time for its %q", model.Excerpt(text), key)
+		p.report.Warn(p.name, line, "an event is left out: %s is no time for its %q", model.Excerpt(p.get(f)), keys[f])
 	}
 	return false
 }
 
 func (p *parser) addSpan(t *trace.Track, s *trace.Span) {
-	e := &p.event
-	if string(e.category) != p.Text(p.category) {
-		p.category = p.Name(e.category)
+	if string(p.get(fieldCategory)) != p.Text(p.category) {
+		p.category = p.Name(p.get(fieldCategory))
 		p.others = p.others || !slices.Contains(calyxCategories, p.Text(p.category))
 	}
-	if s.Name, s.Category = p.Name(e.name), p.category; len(e.args) > 0 && e.args[0] == '{' {
-		s.Args = p.Args(t, e.args)
+	if s.Name, s.Category = p.Name(p.get(fieldName)), p.category; len(p.get(fieldArgs)) > 0 && p.get(fieldArgs)[0] == '{' {
+		s.Args = p.Args(t, p.get(fieldArgs))
 	}
 	p.others = p.others || p.category == 0 || s.Kind < trace.Begin
 	p.Add(t, s)
@@ -172,29 +118,28 @@ func (p *parser) addSpan(t *trace.Track, s *trace.Span) {
 
 // boundFlow adds the points of a span that names its flow itself.
 func (p *parser) boundFlow(t *trace.Track, time int64) {
-	point := trace.Point{Track: t, Time: time, Flow: p.flow(p.event.flow)}
-	if p.event.flowIn && p.event.flowOut {
+	point := trace.Point{Time: time, Flow: p.intern(p.get(fieldFlow))}
+	if p.flag(fieldFlowIn) && p.flag(fieldFlowOut) {
 		point.Role = trace.Step
-	} else if p.event.flowIn {
+	} else if p.flag(fieldFlowIn) {
 		point.Role = trace.Arrival
 	}
-	p.Point(point)
+	p.Point(t, point)
 }
 
 // counters adds a value to one counter for each of the event's arguments.
 func (p *parser) counters(time, line int64) {
-	e := &p.event
-	p.inner.members(e.args, func(series, text []byte) {
+	p.inner.members(p.get(fieldArgs), func(series, text []byte) {
 		value, err := strconv.ParseFloat(string(text), 64)
 		if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
-			p.report.Warn(p.name, line, "a value of the counter %s is left out: %s is no number", model.Excerpt(e.name), model.Excerpt(text))
+			p.report.Warn(p.name, line, "a value of the counter %s is left out: %s is no number", model.Excerpt(p.get(fieldName)), model.Excerpt(text))
 			return
 		}
-		name := append(p.scratch[:0], e.name...)
-		if e.id != nil {
-			name = append(append(append(name, '['), e.id...), ']')
+		name := append(p.scratch[:0], p.get(fieldName)...)
+		if p.has(fieldID) {
+			name = append(append(append(name, '['), p.get(fieldID)...), ']')
 		}
-		if string(series) != "value" && !bytes.Equal(series, e.name) {
+		if string(series) != "value" && !bytes.Equal(series, p.get(fieldName)) {
 			name = append(append(name, ' '), series...)
 		}
 		process := p.process()

@@ -3,11 +3,15 @@ package chrometrace
 import (
 	"math"
 	"strconv"
+
+	"stagelight/parse/lines"
 )
 
 // A micros is a number of microseconds, exact to a femtosecond. A float64 would
 // lose the nanoseconds of a clock that counts from 1970.
 type micros struct{ whole, billionths int64 }
+
+var places = [...]int64{1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 100, 10, 1, 0}
 
 func parseMicros(text []byte) (m micros, ok bool) {
 	const mostDigits = 19
@@ -18,14 +22,17 @@ func parseMicros(text []byte) (m micros, ok bool) {
 		at++
 	}
 	first := at
+	for ; at+8 <= len(text) && lines.At(text, at).Digits() == 8; at += 8 {
+		whole = whole*1e8 + uint64(lines.At(text, at).Decimal(8))
+	}
 	for ; at < len(text) && text[at]-'0' <= 9; at++ {
 		whole = whole*10 + uint64(text[at]-'0')
 	}
 	plain := at > first && at-first <= mostDigits && whole < 1<<62
 	if at < len(text) && text[at] == '.' {
 		at++
-		for step := int64(1e8); at < len(text) && text[at]-'0' <= 9; at, step = at+1, step/10 {
-			m.billionths += step * int64(text[at]-'0')
+		for point := at; at < len(text) && text[at]-'0' <= 9; at++ {
+			m.billionths += places[min(at-point, len(places)-1)] * int64(text[at]-'0')
 		}
 	}
 	if !plain || at < len(text) {

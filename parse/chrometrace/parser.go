@@ -3,6 +3,7 @@ package chrometrace
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,8 +28,9 @@ type parser struct {
 	lastProcess *process
 	sums        *trace.Group
 	operations  map[string]operation
-	flows       map[string]int32
-	category    int32 // the latest
+	flows       map[string]int64
+	families    [][2]int32 // the categories and names of flows
+	category    int32      // the latest
 
 	origin        int64 // the microsecond of tick 0
 	hasOrigin     bool
@@ -54,7 +56,7 @@ type process struct {
 func newParser(name string, sink model.Sink, report *model.Report) *parser {
 	return &parser{
 		Builder: trace.NewBuilder(sink), name: name, report: report,
-		processes: map[string]*process{}, operations: map[string]operation{}, flows: map[string]int32{},
+		processes: map[string]*process{}, operations: map[string]operation{}, flows: map[string]int64{},
 	}
 }
 
@@ -67,7 +69,7 @@ func label(noun string, id []byte) string {
 }
 
 func (p *parser) process() *process {
-	id := p.event.pid
+	id := p.get(fieldProcess)
 	if p.lastProcess != nil && p.lastProcess.id == string(id) {
 		return p.lastProcess
 	}
@@ -81,7 +83,7 @@ func (p *parser) process() *process {
 }
 
 func (p *parser) thread() *trace.Track {
-	process, id := p.process(), p.event.tid
+	process, id := p.process(), p.get(fieldThread)
 	if process.last != nil && bytes.Equal(process.lastID, id) {
 		return process.last
 	}
@@ -101,19 +103,19 @@ func (p *parser) sum() *trace.Track {
 		p.sums = p.Group("Totals")
 		p.sums.Sums = true
 	}
-	return p.sums.Add(trace.NewTrack(string(p.event.name[len("Total "):])))
+	return p.sums.Add(trace.NewTrack(string(p.get(fieldName)[len("Total "):])))
 }
 
 // identify returns a key that the events of one operation or flow share. An id holds for the whole trace, unless it says otherwise.
 func (p *parser) identify(name []byte) []byte {
-	e, key := &p.event, p.scratch[:0]
-	id, pid := e.id, []byte(nil)
-	p.inner.members(e.id2, func(reach, value []byte) {
+	key := p.scratch[:0]
+	id, pid := p.get(fieldID), []byte(nil)
+	p.inner.members(p.get(fieldID2), func(reach, value []byte) {
 		if id = value; string(reach) == "local" {
-			pid = e.pid
+			pid = p.get(fieldProcess)
 		}
 	})
-	for _, part := range [...][]byte{id, pid, e.category, e.scope, name} {
+	for _, part := range [...][]byte{id, pid, p.get(fieldCategory), p.get(fieldScope), name} {
 		key = append(append(key, part...), 0)
 	}
 	p.scratch = key
@@ -122,15 +124,15 @@ func (p *parser) identify(name []byte) []byte {
 
 func (p *parser) operation() *trace.Track {
 	var name []byte
-	if phase := p.event.phase[0]; phase < 'a' || phase == 'p' { // the older phases do not nest
-		name = p.event.name
+	if phase := p.get(fieldPhase)[0]; phase < 'a' || phase == 'p' { // the older phases do not nest
+		name = p.get(fieldName)
 	}
 	key := p.identify(name)
 	o, process := p.operations[string(key)], p.process()
 	// A plain id may end in another process, but one that begins there too has been counted by each process for itself.
-	if o.Track != nil && o.process != process && p.event.id2 == nil {
+	if o.Track != nil && o.process != process && !p.has(fieldID2) {
 		key = append(key, process.id...)
-		kind, _ := trace.KindOf(p.event.phase[0])
+		kind, _ := trace.KindOf(p.get(fieldPhase)[0])
 		if own := p.operations[string(key)]; own.Track != nil || kind == trace.Begin {
 			o = own
 		}
@@ -142,20 +144,37 @@ func (p *parser) operation() *trace.Track {
 	return o.Track
 }
 
-func (p *parser) flow(key []byte) int32 {
+// flow returns a number that the events of one flow share. Most ids are small numbers, which need no table.
+func (p *parser) flow() int64 {
+	const families = 1 << 8
+	if id, ok := lines.Number(p.get(fieldID)); ok && id >= 0 && id < 1<<54 && !p.has(fieldScope) && !p.has(fieldID2) {
+		pair := [2]int32{p.Name(p.get(fieldCategory)), p.Name(p.get(fieldName))}
+		family := slices.Index(p.families, pair)
+		if family < 0 && len(p.families) < families {
+			family, p.families = len(p.families), append(p.families, pair)
+		}
+		if family >= 0 {
+			return id*families + int64(family)
+		}
+	}
+	return p.intern(p.identify(p.get(fieldName)))
+}
+
+// intern returns a number for a key of a flow, which none with a small id has.
+func (p *parser) intern(key []byte) int64 {
 	n, known := p.flows[string(key)]
 	if !known {
-		n = int32(len(p.flows))
+		n = -1 - int64(len(p.flows))
 		p.flows[string(key)] = n
 	}
 	return n
 }
 
 func (p *parser) metadata() {
-	p.inner.members(p.event.args, func(key, value []byte) {
+	p.inner.members(p.get(fieldArgs), func(key, value []byte) {
 		text := strings.TrimSpace(string(value))
 		order, _ := lines.Number(value)
-		switch process := p.process(); string(p.event.name) + "." + string(key) {
+		switch process := p.process(); string(p.get(fieldName)) + "." + string(key) {
 		case "thread_name.name":
 			p.thread().Name = cmp.Or(text, p.thread().Name)
 		case "thread_sort_index.sort_index":

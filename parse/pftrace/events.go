@@ -111,10 +111,7 @@ func (p *parser) addEvent(data []byte, time int64, s *sequence) {
 	p.Add(t, &span)
 	for i, ids := range [...][]uint64{e.flows, e.endingFlows} {
 		for _, id := range ids {
-			if _, known := p.flows[id]; !known {
-				p.flows[id] = int32(len(p.flows))
-			}
-			p.Point(trace.Point{Track: t, Time: span.Start, Flow: p.flows[id], Role: [...]trace.Role{trace.Step, trace.Target}[i]})
+			p.Point(t, trace.Point{Time: span.Start, Flow: int64(id), Role: [...]trace.Role{trace.Step, trace.Target}[i]})
 		}
 	}
 }

@@ -20,6 +20,10 @@ func (m *message) next() bool {
 	if len(m.rest) == 0 {
 		return false
 	}
+	if rest := m.rest; len(rest) > 1 && rest[0]|rest[1] < 0x80 && rest[0]&7 == byte(protowire.VarintType) && rest[0] != 0 { // half of all fields
+		m.number, m.value, m.bytes, m.rest = protowire.Number(rest[0]>>3), uint64(rest[1]), nil, rest[2:]
+		return true
+	}
 	number, kind, n := protowire.ConsumeTag(m.rest)
 	if m.number, m.value, m.bytes = number, 0, nil; n >= 0 {
 		m.rest = m.rest[n:]

@@ -57,7 +57,7 @@ type parser struct {
 	declared        []*track
 	operations      map[[3]uint64]*trace.Track
 	asynchronous    *trace.Group // of the operations
-	flows           map[uint64]int32
+	latest          *sequence
 	clocks          clocks
 	origin          int64
 	hasOrigin       bool
@@ -69,7 +69,7 @@ type parser struct {
 func Read(name string, r io.Reader, sink model.Sink, report *model.Report) (model.Document, error) {
 	p := &parser{
 		Builder: trace.NewBuilder(sink), name: name, report: report, clocks: clocks{bootClock, map[uint64]*clock{}},
-		sequences: map[uint64]*sequence{}, tracks: map[uint64]*track{}, operations: map[[3]uint64]*trace.Track{}, flows: map[uint64]int32{},
+		sequences: map[uint64]*sequence{}, tracks: map[uint64]*track{}, operations: map[[3]uint64]*trace.Track{},
 	}
 	err := p.stream(r, false)
 	if errors.Is(err, io.ErrUnexpectedEOF) {
@@ -168,9 +168,11 @@ func (p *parser) packet(data []byte, inner bool) error {
 		return nil
 	}
 	s := p.sequence(id, cleared)
-	s.intern(interned)
-	s.setDefaults(defaults)
-	p.clocks.synchronise(snapshot, s)
+	if interned != nil || defaults != nil || snapshot != nil {
+		s.intern(interned)
+		s.setDefaults(defaults)
+		p.clocks.synchronise(snapshot, s)
+	}
 	if descriptor != nil {
 		p.declare(descriptor)
 	}

@@ -4,19 +4,24 @@ import "cmp"
 
 // A sequence is the state that the packets of one writer share.
 type sequence struct {
+	id           uint64
 	texts        map[[2]uint64][]byte // by table and id
 	clocks       map[uint64]*clock
 	clock, track uint64 // defaults
 }
 
 func (p *parser) sequence(id uint64, cleared bool) *sequence {
-	s := p.sequences[id]
+	s := p.latest
+	if s == nil || s.id != id {
+		s = p.sequences[id]
+	}
 	if s == nil {
-		s = &sequence{texts: map[[2]uint64][]byte{}, clocks: map[uint64]*clock{}}
+		s = &sequence{id: id, texts: map[[2]uint64][]byte{}, clocks: map[uint64]*clock{}}
 		p.sequences[id] = s
 	} else if cleared {
 		s.texts, s.clock, s.track = map[[2]uint64][]byte{}, 0, 0
 	}
+	p.latest = s
 	return s
 }
 

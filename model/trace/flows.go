@@ -1,0 +1,84 @@
+package trace
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A bound is a point with the span that it is in.
+type bound struct {
+	anchor
+	at, flow int64 // at is the point's own time
+	role     Role
+}
+
+// bind adds the track's points.
+func (t *Track) bind(all []bound) []bound {
+	const deepest = 1024 // which bounds the cost of a point
+	next := 0            // the first span that starts at or after the point
+	for _, p := range reorder(t.points, byTime(len(t.points), func(i int) int64 { return t.points[i].Time })) {
+		for next < len(t.spans) && t.spans[next].Start < p.Time {
+			next++
+		}
+		a := anchor{p.Time, t.key, int32(next - 1)}
+		if p.Next && next < len(t.spans) {
+			a.time, a.index = t.spans[next].Start, int32(next)
+		} else {
+			for int(a.index+1) < len(t.spans) && t.spans[a.index+1].Start == p.Time && int(a.index)-next < deepest {
+				a.index++
+			}
+			for depth := 0; a.index >= 0 && t.spans[a.index].End < p.Time; depth++ {
+				if a.index = t.spans[a.index].parent; depth == deepest {
+					a.index = -1
+				}
+			}
+		}
+		all = append(all, bound{a, p.Time, p.Flow, p.Role})
+	}
+	t.points = nil
+	return all
+}
+
+// connect joins the points of each flow.
+func (d *Document) connect() []arrow {
+	count := 0
+	for _, t := range d.tracks {
+		count += len(t.points)
+	}
+	all, arrows := make([]bound, 0, count), make([]arrow, 0, count/2)
+	for _, t := range d.tracks {
+		all = t.bind(all)
+	}
+	for reorder(all, byTime(len(all), func(i int) int64 { return all[i].flow })); len(all) > 0; {
+		n := 1
+		for n < len(all) && all[n].flow == all[0].flow {
+			n++
+		}
+		arrows, all = appendArrows(arrows, all[:n]), all[n:]
+	}
+	return arrows
+}
+
+func appendArrows(arrows []arrow, points []bound) []arrow {
+	if len(points) == 2 && (points[0].role == Source) != (points[1].role == Source) {
+		// The clocks of two devices can put the only arrival before its source.
+		if points[1].role == Source {
+			points[0], points[1] = points[1], points[0]
+		}
+	} else {
+		slices.SortStableFunc(points, func(a, b bound) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.role, b.role)) })
+	}
+	var from *bound
+	for i := range points {
+		p := &points[i]
+		if from != nil && p.role != Source {
+			arrows = append(arrows, arrow{from.anchor, p.anchor})
+		}
+		if p.role == Target {
+			from = nil
+		} else if p.role != Arrival {
+			from = p
+		}
+	}
+	return arrows
+}
