@@ -80,7 +80,7 @@ func (b *Builder) Define(style Style) int32 {
 	} else if look != Waiting && look != Ghost && style.Shape == Block {
 		role = roleWork
 	}
-	b.index.Styles, b.roles = append(b.index.Styles, style), append(b.roles, role)
+	b.index.Styles, b.roles = append(doubled(b.index.Styles), style), append(b.roles, role)
 	b.unseen = append(b.unseen, style.Node != 0)
 	return int32(len(b.roles) - 1)
 }
@@ -169,12 +169,20 @@ func (b *Builder) AddNumbered(lane int, start, end float64, style, item, number 
 			b.busy.add(start, end)
 		}
 	}
-	if len(*spans) == cap(*spans) { // Go's smaller steps would copy each span five times
-		*spans = slices.Grow(*spans, len(*spans))
+	if len(*spans) == cap(*spans) {
+		*spans = doubled(*spans)
 	}
 	if *spans = append(*spans, Span{start, end, value, item, style, 1, number}); b.unseen[style] {
-		b.index.firsts, b.unseen[style] = append(b.index.firsts, b.index.Place(b.track, &(*spans)[len(*spans)-1])), false
+		b.index.firsts, b.unseen[style] = append(doubled(b.index.firsts), b.index.Place(b.track, &(*spans)[len(*spans)-1])), false
 	}
+}
+
+// doubled makes room in a list that is full. Go's smaller steps would copy each element five times.
+func doubled[T any](list []T) []T {
+	if len(list) < cap(list) {
+		return list
+	}
+	return slices.Grow(list, len(list))
 }
 
 // Mark underlines a time of the current track. Marks must come in order.

@@ -81,7 +81,7 @@ func (s *series) get(r *wire.Reader) float64 {
 // addNode takes the bytes of the page from offset on as a node's.
 func (b *Builder) addNode(n node, offset int) {
 	n.page, n.offset = int32(len(b.index.pages)), int32(offset)
-	if b.index.nodes = append(b.index.nodes, n); len(b.page) >= pageBytes {
+	if b.index.nodes = append(doubled(b.index.nodes), n); len(b.page) >= pageBytes {
 		b.storePage()
 	}
 }

@@ -43,19 +43,23 @@ func (p *painter) drawCounter(c *timeline.Counter, top, bottom float64) {
 			p.plot.Fill(scene.Rect{X0: box.X0, Y0: box.Y0, X1: box.X1, Y1: box.Y1 + 1}, line)
 		}
 	}
-	started := false
+	started, before := false, 0.0
 	for steps := range p.t.Spans(c.Steps, p.from, p.to, p.grain) {
 		for i := range steps {
 			x0, x1, at := f.X(steps[i].Start), f.X(steps[i].End), y(steps[i].Value)
-			if started && x1-box.X0 <= 2 {
-				box.X1, box.Y0, box.Y1 = x1, min(box.Y0, at), max(box.Y1, at)
+			y0, y1 := at, at
+			if started && steps[i].Count > 1 { // the two extremes of merged steps show as a band
+				y0, y1 = min(at, before), max(at, before)
+			}
+			if before = at; started && x1-box.X0 <= 2 {
+				box.X1, box.Y0, box.Y1 = x1, min(box.Y0, y0), max(box.Y1, y1)
 				continue
 			}
 			if started {
 				flush()
 				x0 = max(x0, min(box.X0+1, x1-1)) // a brief extreme keeps its pixel
 			}
-			box, started = scene.Rect{X0: x0, Y0: at, X1: x1, Y1: at}, true
+			box, started = scene.Rect{X0: x0, Y0: y0, X1: x1, Y1: y1}, true
 		}
 	}
 	if !started {

@@ -1,0 +1,139 @@
+package pftrace_test
+
+import (
+	"bytes"
+	"compress/zlib"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"stagelight/parse/parsetest"
+	"stagelight/parse/pftrace"
+	"stagelight/www/samples/tracegen"
+)
+
+var read = parsetest.Parser(pftrace.Read)
+
+type message = tracegen.Message
+
+var m message
+
+func trace(packets ...message) (all message) {
+	for _, packet := range packets {
+		all = all.Add(1, packet)
+	}
+	return all
+}
+
+func track(id, parent int64, name string) message {
+	return m.Add(60, m.Int(1, id).Add(2, message(name)).Int(5, parent))
+}
+
+func event(time, kind, track int64, name string) message {
+	return m.Int(8, time).Add(11, m.Int(9, kind).Int(11, track).Add(23, message(name)))
+}
+
+var calyx = trace(
+	track(1, 0, "TOP.toplevel.main"), track(3, 1, "Thread 001"), track(-2, 1, "Thread 000"),
+	event(0, 1, -2, "a"), event(2, 1, -2, "b"), event(6, 2, -2, "b"), event(4, 2, -2, "a"), event(1, 1, 3, "c"), event(2, 2, 3, "c"),
+)
+
+const calyxSpans = "TOP.toplevel.main/Thread 000: a 0-4 >b 2-6\nTOP.toplevel.main/Thread 001: c 1-2"
+
+// sdk is as Perfetto's library writes: names interned, a default track, and times as steps of a clock in microseconds.
+var sdk = trace(
+	m.Int(10, 7).Int(13, 1).Add(59, m.Int(58, 64).Add(11, m.Int(11, 5))).
+		Add(6, m.Add(1, m.Int(1, 6).Int(2, 1000)).Add(1, m.Int(1, 64).Int(2, 50).Int(3, 1).Int(4, 1000))),
+	m.Add(60, m.Int(1, 4).Add(3, m.Int(1, 9).Add(6, message("app")))),
+	m.Add(60, m.Int(1, 5).Add(4, m.Int(1, 9).Int(2, 11))),
+	m.Add(60, m.Int(1, 6).Int(5, 4).Add(2, message("load")).Add(8, m.Int(5, 1))),
+	m.Int(10, 7).Int(8, 1).Add(12, m.Add(2, m.Int(1, 1).Add(2, message("draw"))).Add(3, m.Int(1, 1).Add(2, message("size")))).
+		Add(11, m.Int(9, 1).Int(10, 1).Fixed(47, 99).Add(4, m.Int(1, 1).Add(12, m.Int(4, -1)).Add(12, m.Add(11, m.Add(10, message("k")).Int(2, 1))))),
+	m.Int(10, 7).Int(8, 2).Add(11, m.Int(9, 2)),
+	m.Int(10, 7).Int(8, 1).Add(11, m.Int(9, 3).Int(10, 1).Fixed(48, 99)),
+	m.Int(10, 7).Int(8, 1).Add(11, m.Add(23, message("old")).Add(6, m.Int(2, 'X').Int(3, 1))),
+	m.Int(8, 2000).Add(11, m.Int(9, 4).Int(11, 6).Int(30, 2)), m.Int(8, 3000).Add(11, m.Int(9, 4).Int(11, 6).Fixed(44, math.Float64bits(0.5))),
+)
+
+const sdkSpans = `app/Thread 11: draw 2000-4000 size=[-1,{"k":true}] draw 5000-5000 old 6000-7000
+app/load: 2@2000 2.5@3000
+Thread 11#0@0 -> Thread 11#1@3000`
+
+func deflated(packets message) message {
+	var packed bytes.Buffer
+	w := zlib.NewWriter(&packed)
+	_, _ = w.Write(packets)
+	w.Close()
+	return trace(m.Add(50, packed.Bytes()))
+}
+
+func TestTraces(t *testing.T) {
+	for _, c := range []struct {
+		data       message
+		unit, want string
+	}{{calyx, "cycles", calyxSpans}, {sdk, "ns", sdkSpans}, {deflated(sdk), "ns", sdkSpans}} {
+		if o := read.Open(bytes.NewReader(c.data)); o.Spans() != c.want || o.Timeline().Unit != c.unit || o.Count > 0 || !pftrace.Sniff(c.data) {
+			t.Errorf("got\n%s\nwant\n%s\n%s", o.Spans(), c.want, o.Complaints())
+		}
+	}
+}
+
+func TestFaults(t *testing.T) {
+	for want, data := range map[string]message{
+		"shown up to packet 9: the file ends early": slices.Concat(calyx, sdk[:5]),
+		"what follows is not a packet":              slices.Concat(calyx, message("junk")),
+		"packet 10 is left out: it is damaged":      slices.Concat(calyx, trace(message{0x5a, 9})),
+		"longer than the limit":                     slices.Concat(calyx, message{0x0a, 0xff, 0xff, 0xff, 0xff, 0x7f}),
+		"compressed packets lie within others":      slices.Concat(calyx, deflated(deflated(sdk))),
+	} {
+		if o := read.Open(bytes.NewReader(data)); o.Spans() != calyxSpans || !strings.Contains(o.Complaints(), want) {
+			t.Errorf("want %q, got %s", want, o.Complaints())
+		}
+	}
+	if o := read.Open(bytes.NewReader(trace(m.Int(10, 1).Add(1, m)))); !strings.Contains(fmt.Sprint(o.Err), "kernel events but no track events") {
+		t.Errorf("a kernel trace gives %v", o.Err)
+	}
+	for _, text := range []string{"", "\n\n", "\n{\n  \"traceEvents\": []}", "\n P1 P1 P1 P1 P1 P1 P1 P1 P1 P1 P1\n"} {
+		if pftrace.Sniff([]byte(text)) {
+			t.Errorf("%q is taken for a trace", text)
+		}
+	}
+	for cut := range sdk {
+		read.Survives(t, sdk[:cut])
+	}
+}
+
+func TestProfilerTimelinesHaveTheirSlices(t *testing.T) {
+	paths, _ := filepath.Glob(parsetest.Shared(t, "calyx", "corpus", "runs", "*", "profiler-out", "*.pftrace"))
+	for _, path := range paths {
+		data := parsetest.Read(t, path)
+		o := read.Open(bytes.NewReader(data))
+		tl := o.Timeline()
+		var got, want []string
+		for group, track := range tl.AllTracks() {
+			for _, s := range tl.Exact(track, 0, tl.End) {
+				if strings.HasPrefix(track.Name, "Thread") || strings.HasPrefix(track.Name, "Non-id") {
+					got = append(got, fmt.Sprint(group.Name[strings.Index(group.Name, "main"):], "\t", track.Name, "\t", s.Start, "\t", s.End, "\t", tl.Name(s)))
+				}
+			}
+		}
+		for _, line := range strings.Split(strings.TrimSpace(string(parsetest.Read(t, filepath.Join(path, "..", "..", "slices.tsv")))), "\n")[1:] {
+			plain, _, _ := strings.Cut(line, "UG")
+			want = append(want, plain)
+		}
+		slices.Sort(got)
+		slices.Sort(want)
+		if !slices.Equal(got, want) || o.Count > 0 || tl.Unit != "cycles" || !pftrace.Sniff(data) {
+			t.Errorf("%s, in %s: %s\n%.600s\nwant\n%.600s", path, tl.Unit, o.Complaints(), strings.Join(got, "|"), strings.Join(want, "|"))
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add([]byte(calyx))
+	f.Add([]byte(sdk))
+	f.Fuzz(read.Survives)
+}
