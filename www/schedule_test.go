@@ -3,6 +3,7 @@ package www_test
 import (
 	"image"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -59,6 +60,19 @@ func TestScheduleIsDesignedFromNothing(t *testing.T) {
 	p.click("#panel tr", "ZB-V")
 	p.wantEnd(25.5)
 	p.click("#panel-tabs button", "Design")
+	p.set("time.1.2", "0.75")
+	shared := blankPage(t)
+	if shared.visit(p.link()); !reflect.DeepEqual(shared.summary(), p.summary()) || p.summary()["end_time"] == 25.5 {
+		t.Errorf("the link to %v gives %v", p.summary(), shared.summary())
+	}
+	shared.wantState("ready", 2*5+9)
+	_, file := p.download(func() {
+		p.click("[data-action=export]", "")
+		p.run(`((select) => { select.value = "design"; select.onchange(); })(document.getElementById("export-format"))`)
+		p.click("#export-save", "")
+	})
+	p.wantCommandAgrees(parsetest.Write(t, "saved.json", file))
+
 	p.set("method", "Interleaved (vpp2)")
 	p.set("transfers", "both wait")
 	p.click("#panel-tabs button", "Why it hangs")
