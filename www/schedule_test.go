@@ -60,7 +60,7 @@ func TestScheduleIsDesignedFromNothing(t *testing.T) {
 	p.click("#panel tr", "ZB-V")
 	p.wantEnd(25.5)
 	p.click("#panel-tabs button", "Design")
-	p.set("time.1.2", "0.75")
+	p.set("time.0.2", "0.75")
 	shared := blankPage(t)
 	if shared.visit(p.link()); !reflect.DeepEqual(shared.summary(), p.summary()) || p.summary()["end_time"] == 25.5 {
 		t.Errorf("the link to %v gives %v", p.summary(), shared.summary())

@@ -54,7 +54,7 @@ func (d *Document) rangePanel(span *panel.Place) (model.Answer, error) {
 		return model.Answer{}, errors.New("the picture shows order, not time; to sum up a range, choose timeline without equal width in Drawing")
 	}
 	s, length := d.own, span.End-span.Start
-	table := panel.Table("Time in the range", capital(rankNoun(&d.design)), "#Compute", "#Transfer", "#Idle")
+	table := panel.Table("Time in the range", capital(rankNoun(&d.design.Design)), "#Compute", "#Transfer", "#Idle")
 	table.Sortable = true
 	for rank := range s.Ranks() {
 		var compute, transfer float64

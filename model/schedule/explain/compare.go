@@ -29,7 +29,7 @@ func (d *Document) profile() (model.Answer, error) {
 			w.Bool(b.Joined)
 		})
 	}
-	text, err := model.JSON(profile{Design: d.design, Order: w})
+	text, err := model.JSON(profile{Design: d.design.Design, Order: w})
 	return model.Answer{Text: string(text)}, err
 }
 

@@ -20,9 +20,8 @@ import (
 // A Document is a design with its latest run, and those that are drawn beneath it.
 type Document struct {
 	file   string
-	design schedule.Design
-	typed  [schedule.NumParameters]schedule.Value // as last given, whatever the sizes have become since
-	chosen *drawing                               // nil while the run decides
+	design *draft
+	chosen *drawing // nil while the run decides
 
 	own     *sheet
 	others  []*sheet
@@ -36,7 +35,7 @@ type Document struct {
 
 // New simulates a design that has passed its check, and writes its timeline to sink.
 func New(file string, design schedule.Design, sink model.Sink) *Document {
-	d := &Document{file: file, design: design, typed: design.Values}
+	d := &Document{file: file, design: newDraft(design)}
 	d.simulate(sink)
 	return d
 }
@@ -46,7 +45,7 @@ func (d *Document) simulate(sink model.Sink) {
 	if d.own, d.others, d.ranking, d.finder = nil, nil, nil, (search.Finder{}); large {
 		runtime.GC() // so that the next run takes the place of the last: a heap in WebAssembly never shrinks
 	}
-	d.own = newSheet(d.design.Title(), d.design)
+	d.own = newSheet(d.design.Title(), d.design.Design)
 	d.gatherOthers()
 	d.publish(sink)
 }

@@ -115,6 +115,7 @@ func TestEditsKeepListsAndReplay(t *testing.T) {
 		{"stages", "6", "1, 2, 3, 4, 4, 4"},
 		{"method", "ZB-V", "1, 2, 3, 4, 4, 4"},
 		{"weight_time", "0.5", "1, 2, 3, 4, 4, 4"},
+		{chunkKey, "1", "1, 2, 3, 4, 4, 4"},
 		{"time.1.0", "7", "1, 2, 3, 4, 4, 4; 7, 2, 3, 4, 4, 4"},
 		{"method", "GPipe", "1, 2, 3, 4, 4, 4"},
 		{"transfers", "both wait", "1, 2, 3, 4, 4, 4"},

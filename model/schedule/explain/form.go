@@ -2,14 +2,12 @@ package explain
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"stagelight/model"
 	"stagelight/model/panel"
 	"stagelight/model/schedule"
 )
@@ -19,9 +17,12 @@ import (
 // for, and each cost as it was last given. Lists are cut from that or padded whenever the
 // sizes change, so typing 16 stages by way of 1 loses nothing.
 
-const keptKey = "kept"
+const (
+	keptKey  = "kept"
+	chunkKey = "sliders_of"
+)
 
-// mostSliders is the number of chunks in all up to which each has a slider for its time.
+// mostSliders is the number of ranks up to which each has a slider for its time.
 const mostSliders = 64
 
 var costFields = []struct {
@@ -45,8 +46,11 @@ var costFields = []struct {
 // A draft is a design, and its costs as they were given.
 type draft struct {
 	schedule.Design
-	typed [schedule.NumParameters]schedule.Value
+	typed [schedule.NumParameters]schedule.Value // whatever the sizes have become since
+	chunk int                                    // whose times have sliders
 }
+
+func newDraft(design schedule.Design) *draft { return &draft{Design: design, typed: design.Values} }
 
 // shown returns a cost as its field holds it.
 func (f *draft) shown(p schedule.Parameter) schedule.Value {
@@ -123,20 +127,32 @@ func (f *draft) fields() []panel.Field {
 			fields = append(fields, field)
 		}
 	}
-	for chunk := 0; chunk < f.Chunks && f.Ranks*f.Chunks <= mostSliders; chunk++ {
-		for rank, time := range times[chunk] {
-			field := panel.Slide(timeKey(chunk, rank), capital(rankNoun(&f.Design))+" "+strconv.Itoa(rank), time, panel.Slider{Max: 4 * scale, Step: scale / 20})
-			if field.Group = "Forward times"; f.Chunks > 1 {
-				field.Group += " of chunk " + strconv.Itoa(chunk)
-			}
-			fields = append(fields, field)
-		}
+	if f.Ranks <= mostSliders {
+		fields = append(fields, f.timeSliders(times, scale)...)
 	}
 	kept := []string{fmt.Sprint(f.Ranks, f.Chunks, f.Micros)}
 	for _, v := range f.typed {
 		kept = append(kept, v.String())
 	}
 	return append(fields, panel.Field{Key: keptKey, Input: panel.InputHidden, Value: strings.Join(kept, "|"), Group: fields[len(fields)-1].Group})
+}
+
+// timeSliders returns a slider for each rank's forward time in one chunk, and the choice of that.
+func (f *draft) timeSliders(times [][]float64, scale float64) (fields []panel.Field) {
+	group, chunk := "Forward time of each "+rankNoun(&f.Design), min(max(f.chunk, 0), f.Chunks-1)
+	if f.Chunks > 1 {
+		choice := panel.Field{Key: chunkKey, Label: "Chunk", Input: panel.InputChoice, Value: strconv.Itoa(chunk), Group: group}
+		for n := range f.Chunks {
+			choice.Choices = append(choice.Choices, strconv.Itoa(n))
+		}
+		fields = append(fields, choice)
+	}
+	for rank, time := range times[chunk] {
+		field := panel.Slide(timeKey(chunk, rank), capital(rankNoun(&f.Design))+" "+strconv.Itoa(rank), time, panel.Slider{Max: 4 * scale, Step: scale / 20})
+		field.Group = group
+		fields = append(fields, field)
+	}
+	return fields
 }
 
 // ask returns the query that switches to the design.
@@ -161,140 +177,6 @@ func (d *Document) designPanel() panel.Panel {
 		}
 	}
 	facts := panel.Facts("", "End time", s.outcome(), "Peak memory", peak, "Bubble", bubble[0], "", bubble[1], "", bubble[2])
-	form := panel.Live("", "design", (&draft{d.design, d.typed}).fields()...)
+	form := panel.Live("", "design", d.design.fields()...)
 	return panel.Panel{Title: "Design", Open: !d.Stuck(), Blocks: []panel.Block{facts, form}}
-}
-
-// edit simulates the design that the form describes. One bad value changes nothing.
-func (d *Document) edit(values map[string]string, sink model.Sink) (model.Answer, error) {
-	before := draft{d.design, d.typed}
-	if err := before.restore(values[keptKey]); err != nil {
-		return model.Answer{}, err
-	}
-	next := before
-	err := next.readSizes(values)
-	if err == nil {
-		err = next.readCosts(values, &before)
-	}
-	if err == nil {
-		err = next.Check()
-	}
-	if err != nil {
-		return model.Answer{}, labelled(err)
-	}
-	d.design, d.typed = next.Design, next.typed
-	d.simulate(sink)
-	return model.Answer{Revised: true}, nil
-}
-
-// labelled puts the name of a field beside that of its key.
-func labelled(err error) error {
-	fault, isFault := errors.AsType[*schedule.KeyError](err)
-	if !isFault {
-		return err
-	}
-	label := map[string]string{"method": "Schedule", "micro_num": "Micro-batches", "transfers": "Transfers"}[fault.Key]
-	for _, c := range costFields {
-		if c.Key() == fault.Key {
-			label = c.label
-		}
-	}
-	return fmt.Errorf("%s: %w", label, err)
-}
-
-// restore goes back to what the form was made from, if it says.
-func (f *draft) restore(kept string) error {
-	if kept == "" {
-		return nil
-	}
-	parts := strings.Split(kept, "|")
-	_, err := fmt.Sscan(parts[0], &f.Ranks, &f.Chunks, &f.Micros)
-	for p := 0; err == nil && p < len(f.typed) && len(parts) == len(f.typed)+1; p++ {
-		f.typed[p], err = schedule.ParseValue(parts[p+1])
-	}
-	if err != nil || min(f.Ranks, f.Chunks) < 1 || f.Ranks > schedule.MaxRanks || f.Chunks > schedule.MaxChunks {
-		return errors.New("the saved design is damaged")
-	}
-	return nil
-}
-
-func (f *draft) readSizes(values map[string]string) (err error) {
-	method := f.Method
-	if name, given := values["method"]; given {
-		if method, err = schedule.ParseMethod(name); err != nil {
-			return err
-		} else if method == schedule.Written && f.Order == nil {
-			return errors.New("this design has no written order")
-		}
-	}
-	if name, given := values["transfers"]; given {
-		if f.Transfers, err = schedule.ParseReading(name); err != nil {
-			return err
-		}
-	}
-	if method.Chunks() == 0 {
-		f.Chunks = max(f.Chunks, 2) // unless the form has that field
-	}
-	for _, size := range []struct {
-		key, label string
-		value      *int
-		most       int
-	}{
-		{"stages", "Stages", &f.Ranks, schedule.MaxRanks}, {"chunks", "Chunks per stage", &f.Chunks, schedule.MaxChunks},
-		{"micro_num", "Micro-batches", &f.Micros, schedule.MaxBlocks},
-	} {
-		if text, given := values[size.key]; given {
-			if *size.value, err = strconv.Atoi(strings.TrimSpace(text)); err != nil || *size.value < 1 || *size.value > size.most {
-				return fmt.Errorf("%s must be a whole number from 1 to %s", size.label, panel.Int(size.most))
-			}
-		}
-	}
-	f.UseMethod(method)
-	return f.CheckLimits()
-}
-
-func (f *draft) readCosts(values map[string]string, before *draft) error {
-	for p := range schedule.NumParameters {
-		if text, given := values[p.Key()]; given {
-			v, err := schedule.ParseValue(text)
-			if err != nil {
-				return &schedule.KeyError{Key: p.Key(), Reason: err.Error()}
-			}
-			if !v.Fits(f.Ranks, f.Chunks) && !v.Fits(before.Ranks, before.Chunks) {
-				return f.CheckValue(p, v)
-			}
-			if v.String() != before.shown(p).String() {
-				f.typed[p] = v
-			}
-		}
-		if p == schedule.ForwardTime {
-			if err := f.readSliders(values, before); err != nil {
-				return err
-			}
-		}
-		f.Values[p] = f.typed[p].Resized(f.Ranks, f.Chunks)
-	}
-	return nil
-}
-
-// readSliders takes the forward times whose own fields have moved.
-func (f *draft) readSliders(values map[string]string, before *draft) error {
-	if before.Ranks*before.Chunks > mostSliders {
-		return nil
-	}
-	times := &f.typed[schedule.ForwardTime]
-	for chunk, row := range before.shown(schedule.ForwardTime).Spread(before.Ranks, before.Chunks).Rows {
-		for rank, was := range row {
-			text, given := values[timeKey(chunk, rank)]
-			time, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-			if given && err != nil {
-				return fmt.Errorf("the forward time of %s %d must be a number", rankNoun(&f.Design), rank)
-			}
-			if given && time != was {
-				*times = times.Resized(before.Ranks, before.Chunks).Spread(before.Ranks, before.Chunks)
-				times.Rows[chunk][rank] = time
-			}
-		}
-	}
-	return nil
 }

@@ -126,7 +126,7 @@ func (d *Document) slowPanel() panel.Panel {
 }
 
 func (d *Document) ranksPanel() panel.Panel {
-	s, noun := d.own, capital(rankNoun(&d.design))
+	s, noun := d.own, capital(rankNoun(&d.design.Design))
 	table := panel.Table("", noun, "#Compute", "#Transfer", "#Idle", "#Peak memory")
 	table.Sortable = true
 	for rank, u := range s.usage {
@@ -172,7 +172,7 @@ func (s *sheet) cycleSteps() panel.Block {
 }
 
 func (d *Document) deadlockPanel() panel.Panel {
-	s, noun := d.own, rankNoun(&d.design)
+	s, noun := d.own, rankNoun(&d.design.Design)
 	ran := 0
 	for rank, cursor := range s.Cursors {
 		ran += int(cursor - s.First[rank])

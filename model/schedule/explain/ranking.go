@@ -95,7 +95,7 @@ func (d *Document) rankingPanel() panel.Panel {
 		if m == d.design.Method {
 			row.Bar = 1
 		} else if c.design.Check() == nil {
-			row.Ask = (&draft{c.design, c.design.Values}).ask()
+			row.Ask = newDraft(c.design).ask()
 			switches = append(switches, panel.Switch(m.Key(), m.String(), d.beneath[m]))
 		}
 	}

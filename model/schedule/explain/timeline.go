@@ -17,7 +17,7 @@ func (d *Document) publish(sink model.Sink) {
 		return
 	}
 	w := d.drawing()
-	h := timeline.Header{Unit: "time, simulated", Tracks: rankNoun(&d.design) + "s", Classes: d.classes()}
+	h := timeline.Header{Unit: "time, simulated", Tracks: rankNoun(&d.design.Design) + "s", Classes: d.classes()}
 	for i, s := range d.sheets() {
 		s.firstKey = i * keysPerSheet
 		h.End = max(h.End, s.layOut(w))
@@ -143,7 +143,9 @@ func (p *painter) addLine(rank int) {
 }
 
 func (p *painter) addArrow(send schedule.ID, from timeline.End) {
-	to := p.middle(p.Partner(send))
+	receive := p.Partner(send)
+	rank := p.Blocks[receive].Rank
+	to := timeline.End{Time: (p.lefts[receive] + p.rights[receive]) / 2, Key: int32(p.firstKey) + int32(rank), Item: receive - p.First[rank]}
 	if p.Reading == schedule.NonBlocking && p.mode == timelineMode {
 		// The receive was posted at any time; the arrow shows when the data arrives.
 		to.Time = from.Time + p.Delivers(send) - p.Ends[send]
