@@ -9,7 +9,7 @@ import (
 func init() {
 	All = append(All, Sample{
 		File: "filter.calyx.tar", Title: "Calyx accelerator",
-		Hint: "A program with its waveform. Click a long slice to reach its line, and open Pars to see which arm the others wait for.",
+		Hint: "Source and waveform. Click a slice to reach its line; Pars names the arm that the others wait for.",
 		Write: func(w io.Writer) error {
 			run, err := calyxgen.Filter(24).Run(3)
 			if err != nil {

@@ -68,7 +68,7 @@ func actorName(a *profile.Actor) string {
 	case a.Control != nil:
 		return a.Control.Label
 	}
-	return a.Instance.Path
+	return a.Instance.Name
 }
 
 // flag says what the compiler's pass does wrong to a statement, if anything.

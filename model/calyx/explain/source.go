@@ -62,6 +62,7 @@ func (d *Document) sourcePanel() panel.Panel {
 	}
 	var files []panel.ListedFile
 	for _, f := range d.listed() {
+		slices.SortStableFunc(byFile[f], func(a, b panel.Line) int { return a.Number - b.Number })
 		files = append(files, panel.ListedFile{Name: f.Name, Text: f.Text, Lines: byFile[f]})
 	}
 	margin := ""

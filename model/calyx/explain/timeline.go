@@ -12,8 +12,7 @@ import (
 
 const (
 	classGroup = iota
-	classInstance
-	classControl
+	classAround
 	classOnlyControl
 )
 
@@ -31,21 +30,18 @@ func (d *Document) publishTimeline(sink model.Sink) {
 		Caption: "Only control runs in " + percent(d.Whole().Cycles-d.Whole().Useful, d.Whole().Cycles) + " of the cycles",
 		Classes: []timeline.Class{
 			classGroup:       {Name: "Group", Look: timeline.Varied},
-			classInstance:    {Name: "Instance", Hue: 255},
-			classControl:     {Name: "Control group", Look: timeline.Waiting, Hue: 300},
-			classOnlyControl: {Name: "Only control", Look: timeline.Ghost, Hue: 25},
+			classAround:      {Name: "Instance, or control group", Look: timeline.Ghost},
+			classOnlyControl: {Name: "Only control", Look: timeline.Outline, Hue: 55},
 		},
 	})
 	for _, a := range d.Actors { // so that a style has the number of its actor
-		style := timeline.Style{Name: actorName(a), Class: classInstance, Node: a.Thing}
+		style := timeline.Style{Name: actorName(a), Class: classAround, Node: a.Thing}
 		if a.Group != nil {
 			style.Class = classGroup
-		} else if a.Control != nil {
-			style.Class = classControl
 		}
 		b.Define(style)
 	}
-	idle := b.Define(timeline.Style{Name: "only control", Class: classOnlyControl})
+	idle := b.Define(timeline.Style{Name: "only control", Class: classAround, Edge: classOnlyControl + 1})
 	b.Group("")
 	b.Track("Only control", onlyControlRow)
 	for i, slice := range s.OnlyControl {

@@ -28,9 +28,6 @@ var looks = []diagram.Kind{
 // openBoxes is about how many boxes of a component are unfolded at first.
 const openBoxes = 120
 
-// maxLanes is how many components stand side by side.
-const maxLanes = 6
-
 func (d *Document) tree() *diagram.Diagram {
 	tree := &diagram.Diagram{Kinds: slices.Clone(looks)}
 	if d.ran() {
@@ -46,11 +43,9 @@ func (d *Document) tree() *diagram.Diagram {
 		return 1
 	}
 	slices.SortStableFunc(components, func(a, b *profile.Component) int { return rank(a) - rank(b) })
-	for i, c := range components {
+	for _, c := range components {
 		root := d.box(c.ID)
-		if root.Parent, root.Lane = diagram.None, i; i >= maxLanes {
-			root.Lane = 1 + (i-1)%(maxLanes-1)
-		}
+		root.Parent = diagram.None
 		if d.ran() && len(c.Instances) == 0 {
 			root.Note, root.Collapsed = "not in the run", d.Instances[0].Component.Written()
 		}
