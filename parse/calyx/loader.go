@@ -142,7 +142,7 @@ func (l *Loader) program() (best *calyx.Program, err error) {
 		} else {
 			others = append(others, name)
 		}
-		if best == nil || misfit < least {
+		if best == nil || misfit < least || misfit == least && misfit >= 4 { // of those that do not fit, the latest
 			best, least = program, misfit
 		}
 	}

@@ -64,7 +64,11 @@ func (d *Document) facts(id profile.ID) panel.Block {
 
 func (d *Document) thingDetails(id profile.ID) panel.Panel {
 	t := d.Things[id]
-	blocks := []panel.Block{d.facts(id)}
+	facts := d.facts(id)
+	if first, ran := d.firstSlice(id); ran {
+		facts.Add("First runs", "in cycle "+panel.Int(first.Start)).Place = d.slicePlace(first)
+	}
+	blocks := []panel.Block{facts}
 	if t.Node != nil && flag(t.Node) != "" {
 		blocks = append(blocks, panel.Text("", flag(t.Node)))
 	}
@@ -77,17 +81,27 @@ func (d *Document) thingDetails(id profile.ID) panel.Panel {
 	return panel.Panel{Title: title(t), Blocks: append(blocks, d.related(id)), At: d.position(id)}
 }
 
+// firstSlice returns the earliest of a thing's slices, or of those in it.
+func (d *Document) firstSlice(id profile.ID) (first profile.Slice, ran bool) {
+	for _, in := range d.Things[id].Component.Instances {
+		for _, a := range in.Actors() {
+			if l := d.slices().Lengths[a.Index]; l.Count > 0 && (!ran || l.First.Start < first.Start) && d.standsFor(a, id) {
+				first, ran = l.First, true
+			}
+		}
+	}
+	return first, ran
+}
+
 // runsOf sums up a thing's own slices in each instance. A row leads to the longest.
 func (d *Document) runsOf(id profile.ID) panel.Block {
 	table := panel.Table("Runs (a row leads to the longest)", "Cell", "#Times", "#Min", "#Max", "#Mean")
 	t := d.Things[id]
 	for _, in := range t.Component.Instances {
 		var l profile.Lengths
-		for _, actors := range [][]*profile.Actor{{&in.Actor}, in.Controls, in.Groups} {
-			for _, a := range actors {
-				if a.Thing == id || a.Group != nil && (a.Group.Declared == id || t.Node != nil && t.Node.Unique == a.Group.Unique) {
-					l.Merge(d.slices().Lengths[a.Index])
-				}
+		for _, a := range in.Actors() {
+			if a.Thing == id || a.Group != nil && (a.Group.Declared == id || t.Node != nil && t.Node.Unique == a.Group.Unique) {
+				l.Merge(&d.slices().Lengths[a.Index])
 			}
 		}
 		if l.Count > 0 {

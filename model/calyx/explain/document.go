@@ -125,8 +125,7 @@ func (d *Document) Lacks() []string {
 	if d.Program == nil {
 		return append(lacks, KindSource)
 	}
-	unlinked := d.ran() && !d.Instances[0].Component.Written()
-	if unlinked || path.Base(d.Program.Files[0].Name) == PrintedSource {
+	if d.Misfits || path.Base(d.Program.Files[0].Name) == PrintedSource {
 		lacks = append(lacks, KindSource)
 	}
 	for _, missing := range d.Program.Missing() {

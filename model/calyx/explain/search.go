@@ -40,14 +40,8 @@ func (c corpus) Find(m *search.Matcher, progress model.Progress) ([]int32, error
 func (corpus) Number(place panel.Place) int32 { return place.Node - 1 }
 
 func (c corpus) Time(n int32) float64 {
-	for _, in := range c.Things[n+1].Component.Instances {
-		for _, a := range in.Groups {
-			if l := c.slices().Lengths[a.Index]; a.Thing == n+1 && l.Count > 0 {
-				return float64(l.Longest.Start)
-			}
-		}
-	}
-	return 0
+	first, _ := c.firstSlice(n + 1)
+	return float64(first.Start)
 }
 
 func (c corpus) Describe(n int32) (place *panel.Place, name, text string) {

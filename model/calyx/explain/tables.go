@@ -97,7 +97,7 @@ func (d *Document) groupTotals() []*groupTotal {
 			total = &groupTotal{name: name, thing: a.Thing, group: a.Group}
 			byName[name], totals = total, append(totals, total)
 		}
-		if total.Merge(lengths); total.group != a.Group && a.Group.Declared != 0 {
+		if total.Merge(&lengths); total.group != a.Group && a.Group.Declared != 0 {
 			total.thing = a.Group.Declared
 		}
 	}

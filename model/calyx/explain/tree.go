@@ -88,10 +88,7 @@ func (d *Document) addBoxes(tree *diagram.Diagram, c *profile.Component, n *caly
 		return
 	}
 	box := d.box(c.Of(n))
-	box.Parent, box.Kind, box.Flag, box.Detail = parent, int(n.Kind), flag(n), shortDescriptor(n.Descriptor, c.Name)
-	if n.Thread != calyx.NoThread {
-		box.Detail += " · thread " + strconv.Itoa(n.Thread)
-	}
+	box.Parent, box.Kind, box.Flag, box.Detail = parent, int(n.Kind), flag(n), detail(n)
 	if arm := d.Things[c.Of(n)].Arm; n.Parent != nil && n.Parent.Kind == calyx.If && arm > 0 {
 		box.Label = "else: " + box.Label
 	}
@@ -108,13 +105,17 @@ func (d *Document) addBoxes(tree *diagram.Diagram, c *profile.Component, n *caly
 	}
 }
 
-// shortDescriptor keeps the end of a long descriptor, which is what tells it from its neighbours.
-func shortDescriptor(descriptor, component string) string {
-	const most = 22
-	if len(descriptor) <= most {
-		return descriptor
+// detail keeps the end of a long descriptor, which is what tells it from its neighbours.
+func detail(n *calyx.Node) string {
+	const most = diagram.DetailCells
+	text := []rune(n.Descriptor)
+	if n.Thread != calyx.NoThread {
+		text = append(text, []rune(" · thread "+strconv.Itoa(n.Thread))...)
 	}
-	return "…" + descriptor[max(len(descriptor)-most+1, len(component)):]
+	if len(text) > most {
+		return "…" + string(text[len(text)-most+1:])
+	}
+	return string(text)
 }
 
 // fold collapses the boxes of a component that lie too deep to be shown at first.

@@ -137,7 +137,7 @@ func (p *Profile) link(report *model.Report) map[string]*Component {
 		} else if texts := ran.against(c.Source, &p.Side); texts != nil {
 			report.Flaw(c.Source.File.Name, int64(c.Source.Line), "%s is not the source of this run, so %s is not linked to it: %s.",
 				c.Source.File.Name, name, strings.Join(texts, "; "))
-			c = nil
+			c, p.Misfits = nil, true
 		}
 		side := p.sideFor(name, ran, report)
 		if c == nil && side.Paths != nil {
@@ -156,6 +156,7 @@ func (p *Profile) link(report *model.Report) map[string]*Component {
 		report.Notice("The source lacks components of the run, which may be in a missing import: %s.", calyx.List(absent))
 	default:
 		file := p.Program.Files[0].Name
+		p.Misfits = true
 		report.Flaw(file, 0, "%s is not the source of this run, which has other components and groups: %s.", file, calyx.List(absent))
 	}
 	return linked

@@ -10,9 +10,11 @@ import (
 
 // A Profile joins a program and a run of it. Either may be missing.
 type Profile struct {
-	Program    *calyx.Program // named, with its positions numbered
-	Recording  *Recording
-	Side       Side
+	Program   *calyx.Program // named, with its positions numbered
+	Recording *Recording
+	Side      Side
+	// Misfits says that the program is not, or not wholly, the one that ran.
+	Misfits    bool
 	Components []*Component
 	Things     []Thing     // by id
 	Instances  []*Instance // each before those in it
@@ -35,6 +37,11 @@ type Instance struct {
 	Controls  []*Actor // as those of its component
 
 	calls []*call // those that name it
+}
+
+// Actors returns the instance itself, its control groups and its groups.
+func (in *Instance) Actors() []*Actor {
+	return slices.Concat([]*Actor{&in.Actor}, in.Controls, in.Groups)
 }
 
 // An Actor is what has slices: an instance, one of its groups, or one of its control groups.

@@ -20,20 +20,29 @@ func From(slices []Slice, cycle int32) int {
 type Lengths struct {
 	Count, Total int64
 	Min, Max     int32
+	First        Slice
 	// Longest is the first of those of length Max.
 	Longest Slice
 }
 
 func (l *Lengths) add(s Slice) {
-	l.Merge(Lengths{1, int64(s.End - s.Start), s.End - s.Start, s.End - s.Start, s})
+	length := s.End - s.Start
+	l.Merge(&Lengths{1, int64(length), length, length, s, s})
 }
 
 // Merge adds the slices that other sums up.
-func (l *Lengths) Merge(other Lengths) {
+func (l *Lengths) Merge(other *Lengths) {
 	if other.Count == 0 {
 		return
 	}
-	if l.Count == 0 || other.Min < l.Min {
+	if l.Count == 0 {
+		*l = *other
+		return
+	}
+	if other.First.Start < l.First.Start {
+		l.First = other.First
+	}
+	if other.Min < l.Min {
 		l.Min = other.Min
 	}
 	if other.Max > l.Max {
