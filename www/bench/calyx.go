@@ -98,13 +98,13 @@ func (b *bench) calyx() error {
 		fmt.Println("Only the generated run is measured.")
 		return err
 	}
-	real := filepath.Join(queues, "instrumented.vcd.gz")
+	original := filepath.Join(queues, "instrumented.vcd.gz")
 	others, _ := filepath.Glob(filepath.Join(queues, "*.json"))
 	others = append(others, filepath.Join(queues, "program.futil"))
-	if err := b.calyxRun("queues-first-20000", pythonProfiler, real, others...); err != nil {
+	if err := b.calyxRun("queues-first-20000", pythonProfiler, original, others...); err != nil {
 		return err
 	}
-	tiled, err := b.input("queues-200.vcd", func(w io.Writer) error { return tileWaveform(w, real, 200e6) })
+	tiled, err := b.input("queues-200.vcd", func(w io.Writer) error { return tileWaveform(w, original, 200e6) })
 	if err != nil {
 		return err
 	}
