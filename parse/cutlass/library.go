@@ -119,7 +119,7 @@ func (w *walker) partition(c *call) (value, bool) {
 func (w *walker) libraryFunction(c *call) (value, bool) {
 	switch c.name {
 	case "make_smem_ptr":
-		if len(c.Args) == 1 && c.Args[0].Text == "&" && c.Args[0].X.Kind == cxx.Member { // one object, such as a tensor map
+		if len(c.Args) == 1 && c.Args[0].Kind == cxx.Unary && c.Args[0].Text == "&" && c.Args[0].X.Kind == cxx.Member { // one object, such as a tensor map
 			return nil, true
 		}
 		return c.arg(0).each(func(t *thing) value {
