@@ -12,7 +12,7 @@ const HighlightRecords model.Kind = "timeline-highlight"
 // A Highlight dims all of a timeline but some spans. It lasts until the next
 // highlight or timeline; an empty one dims nothing.
 type Highlight struct {
-	// While, unless nil, limits the highlight to when that row and item are selected.
+	// While, unless nil, limits the highlight to when that row, item and node are selected.
 	While *panel.Place
 	// Places light the spans with their row and item. Their times say where to
 	// light merged spans. With [panel.WholeRow], all spans within the times are lit.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"sort"
 	"strconv"
 
 	"stagelight/model"
@@ -132,7 +133,7 @@ func (b *Builder) Close(file string, clock Clock, report *model.Report) (*Docume
 			g.Order = math.MaxInt64
 		}
 	}
-	slices.SortStableFunc(b.groups, func(x, y *Group) int { return cmp.Compare(x.Order, y.Order) })
+	sort.SliceStable(b.groups, func(i, j int) bool { return b.groups[i].Order < b.groups[j].Order })
 	for _, g := range b.groups {
 		for _, t := range g.tracks {
 			if t.section == counters && len(t.spans)+len(t.edges) > 0 {
@@ -146,8 +147,9 @@ func (b *Builder) Close(file string, clock Clock, report *model.Report) (*Docume
 		}
 		b.gatherOperations(g)
 		g.tracks = slices.DeleteFunc(g.tracks, func(t *Track) bool { return len(t.spans)+len(t.samples) == 0 })
-		slices.SortStableFunc(g.tracks, func(x, y *Track) int {
-			return cmp.Or(cmp.Compare(x.section, y.section), cmp.Compare(x.Order, y.Order), cmp.Compare(x.Rank, y.Rank))
+		sort.SliceStable(g.tracks, func(i, j int) bool {
+			x, y := g.tracks[i], g.tracks[j]
+			return cmp.Or(cmp.Compare(x.section, y.section), cmp.Compare(x.Order, y.Order), cmp.Compare(x.Rank, y.Rank)) < 0
 		})
 		for _, t := range g.tracks {
 			t.key, t.first, d.events = int32(len(d.tracks)), d.events, d.events+int32(len(t.spans))

@@ -1,10 +1,5 @@
 package trace
 
-import (
-	"cmp"
-	"slices"
-)
-
 // A bound is a point with the span that it is in.
 type bound struct {
 	anchor
@@ -66,7 +61,7 @@ func appendArrows(arrows []arrow, points []bound) []arrow {
 			points[0], points[1] = points[1], points[0]
 		}
 	} else {
-		slices.SortStableFunc(points, func(a, b bound) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.role, b.role)) })
+		reorder(points, byTime(len(points), func(i int) int64 { return points[i].at<<2 | int64(points[i].role) }))
 	}
 	var from *bound
 	for i := range points {

@@ -69,8 +69,8 @@ func (t *Track) sort() {
 		if to < len(spans) && spans[to].Start == spans[from].Start {
 			continue
 		}
-		if to-from > 1 {
-			slices.SortStableFunc(spans[from:to], func(a, b Span) int { return cmp.Compare(b.End, a.End) })
+		if alike := spans[from:to]; len(alike) > 1 {
+			reorder(alike, byTime(len(alike), func(i int) int64 { return -alike[i].End }))
 		}
 		from = to
 	}

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
+	"sort"
 
 	"github.com/go-json-experiment/json"
 
@@ -42,13 +44,8 @@ func (t *tally) ranked() []*entry {
 			used = append(used, &t.entries[i])
 		}
 	}
-	slices.SortFunc(used, func(a, b *entry) int {
-		if a.Self != b.Self {
-			return cmp.Compare(b.Self, a.Self)
-		}
-		return cmp.Compare(a.node, b.node)
-	})
-	return used
+	// The bits of times that are not negative are in their order.
+	return reorder(used, byTime(len(used), func(i int) int64 { return -int64(math.Float64bits(used[i].Self)) }))
 }
 
 // heading says how much of a list a table holds.
@@ -103,7 +100,7 @@ func (t *tally) compare(q model.Query) (model.Answer, error) {
 		}
 	}
 	change := func(pair [2]*entry) float64 { return max(pair[0].Self-pair[1].Self, pair[1].Self-pair[0].Self) }
-	slices.SortStableFunc(pairs, func(a, b [2]*entry) int { return cmp.Compare(change(b), change(a)) })
+	sort.SliceStable(pairs, func(i, j int) bool { return change(pairs[i]) > change(pairs[j]) })
 	table := panel.Table(heading("Self time, by its change", len(pairs)), "Name", "#A", "#B", "#A − B", "#"+t.counted)
 	table.Sortable = true
 	for rank, pair := range pairs[:min(len(pairs), listed)] {

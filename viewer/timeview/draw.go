@@ -24,14 +24,15 @@ func (v *View) Draw(f *viewer.Frame) {
 		View: v, f: f, colors: v.colors(f), plot: f.Scene.Layer(f.Plot), front: f.Scene.Layer(f.Plot), lit: v.Lit,
 		from: f.Time(f.Plot.X0), to: f.Time(f.Plot.X1), grain: GrainPixels / f.Camera.X.Scale,
 	}
-	if h := v.active(f); h != nil && len(h.Places)+len(h.Styles) > 0 {
+	h := v.active(f)
+	if h != nil && len(h.Places)+len(h.Styles) > 0 {
 		p.lit = h.lit
 	}
 	selected := -1 // the row
 	if s := f.Selection; s != nil {
-		if l := v.locate(*s); l.found && l.place != *s {
+		if l := v.locate(*s); l.found && l.place != *s && (p.lit == nil || h == nil || h.While == nil) {
 			p.lit = func(_ *timeline.Track, span *timeline.Span) bool { return v.t.Styles[span.Style].Node == s.Node }
-		} else if l.found {
+		} else if l.found && l.place == *s {
 			selected = s.Row
 		}
 	}

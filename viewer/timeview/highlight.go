@@ -1,8 +1,6 @@
 package timeview
 
 import (
-	"cmp"
-	"slices"
 	"sort"
 
 	"stagelight/model/panel"
@@ -25,7 +23,7 @@ func (v *View) SetHighlight(from timeline.Highlight) {
 	for _, style := range h.Styles {
 		h.styles[style] = true
 	}
-	slices.SortFunc(h.Places, func(a, b panel.Place) int { return cmp.Compare(a.Start, b.Start) })
+	sort.Slice(h.Places, func(i, j int) bool { return h.Places[i].Start < h.Places[j].Start })
 	for _, p := range h.Places {
 		key := int32(p.Row)
 		if h.times[key] = extend(h.times[key], p); p.Item == panel.WholeRow {
@@ -48,7 +46,7 @@ func extend(times []viewer.Span, p panel.Place) []viewer.Span {
 // active returns the highlight, if it applies to a frame.
 func (v *View) active(f *viewer.Frame) *highlight {
 	h := v.highlight
-	if h == nil || h.While != nil && (f.Selection == nil || f.Selection.Row != h.While.Row || f.Selection.Item != h.While.Item) {
+	if h == nil || h.While != nil && (f.Selection == nil || f.Selection.Row != h.While.Row || f.Selection.Item != h.While.Item || f.Selection.Node != h.While.Node) {
 		return nil
 	}
 	return h
