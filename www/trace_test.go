@@ -54,9 +54,8 @@ func TestChromeTraceIsExplored(t *testing.T) {
 	if p.text("#panel") == ranged {
 		t.Error("the flame graph of a range is that of the whole")
 	}
-	for _, kind := range []input.MouseType{"mousePressed", "mouseReleased"} {
-		p.mouse(input.DispatchMouseEventParams{Type: kind, X: 1100, Y: 145, Button: "left", ClickCount: 2})
-	}
+	p.mouse(input.DispatchMouseEventParams{Type: "mousePressed", X: 1100, Y: 145, Button: "left", ClickCount: 2})
+	p.mouse(input.DispatchMouseEventParams{Type: "mouseReleased", X: 1100, Y: 145, Button: "left", ClickCount: 2})
 	if p.idle(); p.view().Start < whole.End/2 {
 		t.Errorf("the device is not zoomed to: %+v", p.view())
 	}
