@@ -1,6 +1,9 @@
 package cxx
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // MaxDepth is how deep brackets, statements and expressions may nest. What lies deeper is left out.
 const MaxDepth = 200
@@ -20,7 +23,8 @@ type opener struct {
 
 type matcher struct {
 	file    *File
-	tokens  []token
+	tokens  []token // in the memory of those given, until one is added
+	copied  bool
 	open    []opener
 	missing int // how many more { than } the rest of the file has
 	skipped int // brackets beyond MaxDepth that are open
@@ -29,7 +33,7 @@ type matcher struct {
 // matchBrackets pairs every bracket. It adds the closing ones that are missing and
 // drops those with nothing to close. Where braces do not add up, indentation says which is at fault.
 func matchBrackets(tokens []token, file *File) []token {
-	m := &matcher{file: file, tokens: make([]token, 0, len(tokens)+8)}
+	m := &matcher{file: file, tokens: tokens[:0]}
 	for i := range tokens {
 		switch tokens[i].text {
 		case "{":
@@ -132,6 +136,9 @@ func (m *matcher) abandon() {
 }
 
 func (m *matcher) supply() {
+	if !m.copied {
+		m.tokens, m.copied = slices.Clone(m.tokens), true
+	}
 	last := m.tokens[len(m.tokens)-1]
 	m.close(token{text: closerOf(m.top().text), offset: last.offset, line: last.line})
 }

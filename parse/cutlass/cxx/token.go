@@ -34,7 +34,7 @@ type scanner struct {
 
 // scan returns the tokens of all arms of the preprocessor but those that are literally false.
 func scan(source string, file *File) []token {
-	s := &scanner{source: source, line: 1, tokens: make([]token, 0, len(source)/6+1)}
+	s := &scanner{source: source, line: 1, tokens: make([]token, 0, len(source)/5+1)}
 	s.file = file
 	first, indent := true, 0
 	for s.at < len(source) {
