@@ -1,9 +1,9 @@
 package diagram
 
 import (
-	"cmp"
 	"math"
 	"slices"
+	"sort"
 
 	"stagelight/model/panel"
 )
@@ -208,7 +208,7 @@ func (l *Layout) float(roots []int, wanted map[int]float64, top float64, room fu
 		count, height float64
 		sum           float64 // of where each member would have the run start
 	}
-	slices.SortStableFunc(roots, func(a, b int) int { return cmp.Compare(wanted[a], wanted[b]) })
+	sort.SliceStable(roots, func(i, j int) bool { return wanted[roots[i]] < wanted[roots[j]] })
 	var runs []run
 	left := 0.0
 	for i, root := range roots {

@@ -1,7 +1,6 @@
 package diagram
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"sort"
@@ -201,6 +200,7 @@ func (r *router) plan() {
 	r.placePorts()
 	for i := range r.channels {
 		c := &r.channels[i]
+		r.stagger(c)
 		for _, t := range c.trunks {
 			t.span(func(p *port) float64 { return p.y })
 			for _, p := range t.ports {
@@ -242,7 +242,8 @@ func (r *router) placePorts() {
 		}
 	}
 	for s, ports := range sides {
-		slices.SortStableFunc(ports, func(a, b *port) int { return cmp.Compare(a.trunk.top+a.trunk.bottom, b.trunk.top+b.trunk.bottom) })
+		middle := func(i int) float64 { return ports[i].trunk.top + ports[i].trunk.bottom }
+		sort.SliceStable(ports, func(i, j int) bool { return middle(i) < middle(j) })
 		height := r.d.Nodes[s.node].HeadHeight()
 		pitch := min(portPitch, (height+2)/float64(len(ports)))
 		for i, p := range ports {
@@ -263,10 +264,38 @@ func (r *router) placePorts() {
 	}
 }
 
+// stagger moves the ports of loose nodes a little where they face another trunk's: the two stubs would look like one line.
+func (r *router) stagger(c *channel) {
+	facing := map[int]*trunk{} // by height
+	for _, t := range c.trunks {
+		for _, p := range t.ports {
+			for y := int(p.y) - 2; y <= int(p.y)+2 && !r.loose(r.lane(p.node)); y++ {
+				facing[y] = t
+			}
+		}
+	}
+	for _, t := range c.trunks {
+		for _, p := range t.ports {
+			if !r.loose(r.lane(p.node)) {
+				continue
+			}
+			top := r.Boxes[p.node].Y0
+			for _, shift := range [...]float64{0, -1, 1, -2, 2, -3, 3} {
+				y := p.y + shift
+				if other := facing[int(y)]; (other == nil || other == t) && y > top && y < top+r.d.Nodes[p.node].HeadHeight() {
+					p.y = y
+					break
+				}
+			}
+		}
+	}
+}
+
 // assignTracks puts each trunk, the shortest first, on the first track where it fits.
 func (c *channel) assignTracks() {
 	const clearance = 5
-	slices.SortStableFunc(c.trunks, func(a, b *trunk) int { return cmp.Compare(a.bottom-a.top, b.bottom-b.top) })
+	length := func(i int) float64 { return c.trunks[i].bottom - c.trunks[i].top }
+	sort.SliceStable(c.trunks, func(i, j int) bool { return length(i) < length(j) })
 	var tracks [][]*trunk // each from the top down
 	for _, t := range c.trunks {
 		for t.track = 0; ; t.track++ {

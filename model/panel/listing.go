@@ -1,6 +1,7 @@
 package panel
 
 import (
+	"sort"
 	"strconv"
 	"strings"
 )
@@ -39,17 +40,19 @@ func Source(margin string, files ...ListedFile) Block {
 	return Block{Kind: KindListing, Listing: &Listing{margin, files}}
 }
 
-// Tables returns, for each file that has any, the lines with something in the margin.
+// Tables returns, for each file that has any, the lines with something in the margin, the hottest first.
+// A margin with no caption is only a guide for the eye, and gives none.
 func (l *Listing) Tables() (tables []Block) {
 	for _, file := range l.Files {
 		table, text, seen := Table(file.Name, "#Line", l.Margin, "Source"), strings.Split(file.Text, "\n"), map[int]bool{}
 		for _, line := range file.Lines {
-			if n := line.Number; line.Margin != "" && n >= 1 && n <= len(text) && !seen[n] {
+			if n := line.Number; l.Margin != "" && line.Margin != "" && n >= 1 && n <= len(text) && !seen[n] {
 				seen[n] = true
-				table.Add(strconv.Itoa(n), line.Margin, Shorten(strings.Join(strings.Fields(text[n-1]), " "), 100))
+				table.Add(strconv.Itoa(n), line.Margin, Shorten(strings.Join(strings.Fields(text[n-1]), " "), 100)).Bar = line.Heat
 			}
 		}
-		if len(table.Rows) > 0 {
+		if rows := table.Rows; len(rows) > 0 {
+			sort.SliceStable(rows, func(i, j int) bool { return rows[i].Bar > rows[j].Bar })
 			tables = append(tables, table)
 		}
 	}

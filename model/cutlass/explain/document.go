@@ -55,7 +55,7 @@ func (d *Document) Summary(head model.Head) any { return d.k.Summary(head) }
 
 // Panels implements [model.Document].
 func (d *Document) Panels() []panel.Panel {
-	panels := []panel.Panel{d.summaryPanel(), d.opsPanel()}
+	panels := []panel.Panel{d.summaryPanel(), {Title: opsTitle, Query: "ops"}}
 	if len(d.k.Sources) > 0 {
 		panels = append(panels, panel.Panel{Title: sourceTitle, Query: "source"})
 	}
@@ -91,6 +91,8 @@ func (d *Document) Answer(q model.Query, sink model.Sink, progress model.Progres
 		return d.focus(q.Values["ring"], sink)
 	case modelQuery:
 		return d.remodel(q.Values, sink)
+	case "ops":
+		return shows(d.opsPanel()), nil
 	case "source":
 		return shows(d.sourcePanel()), nil
 	case "json":

@@ -11,6 +11,7 @@ import (
 )
 
 const (
+	opsTitle    = "Ops"
 	sourceTitle = "Source"
 	jsonTitle   = "JSON"
 )
@@ -86,7 +87,7 @@ func (d *Document) opsPanel() panel.Panel {
 	if len(table.Rows) == 0 {
 		table = panel.Text("", "The input has no ops.")
 	}
-	return panel.Panel{Title: "Ops", Blocks: []panel.Block{table}}
+	return panel.Panel{Title: opsTitle, Blocks: []panel.Block{table}}
 }
 
 func findingKind(f cutlass.Finding) string {
