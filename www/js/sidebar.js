@@ -142,6 +142,11 @@ let rendered = NOTHING_SELECTED;
 let renderedFor = "";
 let renderedTabs = "";
 
+/** @param {Panel} panel */
+function isLive({ blocks }) {
+  return blocks.some(({ form }) => form?.live);
+}
+
 const filterField = /** @type {HTMLInputElement} */ (byId("panel-filter"));
 let filter = "";
 filterField.oninput = () => {
@@ -156,7 +161,7 @@ filterField.oninput = () => {
 function filtered(panel) {
   const many = 12;
   // Above a live form, tools that come and go would move the slider in the user's hand.
-  const plain = panel !== details && !panel.blocks.some(({ form }) => form?.live);
+  const plain = panel !== details && !isLive(panel);
   byId("panel-tools").hidden = !plain || panel.blocks.flatMap(({ rows = [] }) => rows).length < many;
   if (!filter || byId("panel-tools").hidden) return panel;
   try {
@@ -260,14 +265,15 @@ const introduced = new WeakSet();
 /** @type {WeakMap<object, string>} */
 const lastViews = new WeakMap();
 
-/** Turns to the panel that goes with a view that has just been chosen, unless the selection is being followed. */
+/** Turns to the panel that goes with a view just chosen. A listing stays, and details give way only to the view's controls. */
 function followView() {
   const doc = state.current;
   if (!doc?.loaded) return;
   const before = lastViews.get(doc);
   lastViews.set(doc, doc.view);
   const own = doc.panels.find((panel) => panel.for === doc.view);
-  if (own && open && before && before !== doc.view && !body.listing && !(chosen === DETAILS && details)) show(own.title);
+  if (!own || !open || !before || before === doc.view || body.listing) return;
+  if (chosen !== DETAILS || !selection() || isLive(own)) show(own.title);
 }
 
 changes.addEventListener("change", () => {

@@ -65,6 +65,7 @@ function renderRow({ cells, swatch, note, bar, place, ask }, align, handlers) {
   if (bar) line.style.setProperty("--bar", `${bar * 100}%`);
   const follow = place ? () => handlers.reveal(place) : ask && (() => handlers.submit(ask.name, ask.values ?? {}));
   if (follow) {
+    line.classList.toggle("asks", !place);
     line.tabIndex = 0;
     line.onclick = () => {
       if (getSelection()?.type !== "Range") follow();

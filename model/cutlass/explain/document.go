@@ -86,7 +86,11 @@ func (d *Document) Views() []model.View {
 func (d *Document) Answer(q model.Query, sink model.Sink, progress model.Progress) (model.Answer, error) {
 	switch q.Name {
 	case "details":
-		return d.details(q.Place), nil
+		answer := d.details(q.Place)
+		if answer.Place != nil && len(d.tiles) > 0 {
+			d.highlight(answer.Place).Publish(sink)
+		}
+		return answer, nil
 	case focusQuery:
 		return d.focus(q.Values["ring"], sink)
 	case modelQuery:

@@ -195,6 +195,13 @@ func TestBottleneckAndStallsAreExplained(t *testing.T) {
 		t.Errorf("tile 3 is awaited for %v", got)
 	}
 	wantText(t, s.details(s.spanPlace(s.params(), 3, awaitingData)), "until tile 0 gave up slot 0", "consumer_wait, line 2", `"at":{"file":0,"line":2}`)
+	want := timeline.Flow{From: timeline.End{Time: 1400, Key: firstSlotRow, Item: 3*int32(phases) + int32(loading)}, To: timeline.End{Time: 1400, Key: consumerRow, Item: 3*int32(phases) + int32(awaitingData)}}
+	if h := s.highlight(s.spanPlace(s.params(), 3, awaitingData)); !slices.Equal(h.Flows, []timeline.Flow{want}) {
+		t.Errorf("the stall's arrows are %+v", h.Flows)
+	}
+	if own, other := s.highlight(placeOf(opNode(3))), s.highlight(placeOf(opNode(8))); !slices.Equal(own.Styles, []int32{int32(working), int32(computing)}) || other.Styles != nil {
+		t.Errorf("the multiplies of two rings light %v and %v", own.Styles, other.Styles)
+	}
 	s.edit(t, "stages", "4")
 	wantText(t, s.modelPanel(), `["Bottleneck","compute"]`, `["Consumer busy","100.0%"]`)
 }
