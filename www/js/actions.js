@@ -1,5 +1,6 @@
 // All that a button, a key or the palette can do.
 
+import * as crosshair from "./crosshair.js";
 import * as documents from "./documents.js";
 import { byId } from "./dom.js";
 import * as engine from "./engine.js";
@@ -75,6 +76,7 @@ export const actions = {
   hideFlushed: { title: "Hide or show flushed ops", key: "H", run: asking("hide-flushed") },
   counters: { title: "Show or hide counters", key: "C", run: asking("counters") },
   lanes: { title: "Split or overlay lanes", key: "L", run: () => choose({ splitLanes: !settings.splitLanes }) },
+  point: { title: "Point and click with the keyboard", run: () => documents.state.current && crosshair.show() },
   fit: command("Zoom to fit", "fit"),
   adjust: command("Adjust position", "adjust"),
   reset: command("Reset the view", "reset"),

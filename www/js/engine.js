@@ -56,6 +56,16 @@ export async function start(ended) {
   program = await frames.gated(() => startGo(module, host, stopped));
 }
 
+/**
+ * Ebitengine cannot let go of its canvas or its loop, so the second program paints in 2D.
+ * @param {(reason: string) => void} ended
+ */
+export async function restart(ended) {
+  host.mayUseWebGL = false;
+  await start(ended);
+  for (const canvas of document.querySelectorAll("body > canvas:not(#flat)")) canvas.remove();
+}
+
 export function running() {
   return program !== undefined;
 }
@@ -86,6 +96,14 @@ export function apply(id, stream, batch) {
   for (const blob of batch.blobs) stream.blobs.push(blob);
   for (const record of batch.records) stream.records.push(record);
   invoke("apply", id, stream.blobs, batch.records);
+}
+
+/**
+ * @param {number} id of a document
+ * @param {import("./protocol.js").Batch} stream one that an earlier program has had
+ */
+export function replay(id, stream) {
+  invoke("apply", id, stream.blobs, stream.records);
 }
 
 /** @param {number} id of a document */

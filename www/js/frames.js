@@ -39,7 +39,7 @@ export function redirect(paint) {
  */
 export async function gated(start) {
   // Asked once for gamepads, the browser polls them from then on.
-  Object.defineProperty(navigator, "getGamepads", { value: () => [] });
+  Object.defineProperty(navigator, "getGamepads", { value: () => [], configurable: true });
   const original = globalThis.requestAnimationFrame;
   globalThis.requestAnimationFrame = (callback) => {
     held = callback;

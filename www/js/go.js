@@ -15,6 +15,7 @@ export async function startGo(module, host, ended) {
     const reason = "the program ran out of memory or met an internal error";
     globalThis.stagelightHost = { ...host, started };
     go.run(instance).then(() => {
+      Object.assign(go, { _resume() {}, _scheduledTimeouts: new Map() }); // Its timers and listeners would throw.
       reject(new Error(reason));
       ended(reason);
     }, reject);

@@ -1,6 +1,6 @@
 // Turns sources into documents. One load runs at a time, which bounds memory.
 
-import { changed, close, Doc, fail, refresh, show, state } from "./documents.js";
+import { changed, changes, close, Doc, fail, refresh, show, state } from "./documents.js";
 import { drawn } from "./frames.js";
 import { query } from "./queries.js";
 import { Server } from "./server.js";
@@ -118,13 +118,20 @@ async function load(doc, enqueue, { arrive, joins }) {
       close(before);
     }
     if (loaded.onlyCompanions) return await attach(doc, loaded.onlyCompanions);
-    if (resident) doc.server = new Server(resident, doc.closed.signal, { progressed: changed, blobs: stream.blobs });
+    const crashed = (/** @type {string} */ reason) =>
+      changes.dispatchEvent(new CustomEvent("crash", { detail: { doc, reason } }));
+    if (resident) doc.server = new Server(resident, doc.closed.signal, { progressed: changed, blobs: stream.blobs, crashed });
     doc.revise(loaded);
     doc.stop.signal.throwIfAborted();
     await arrive?.(doc);
     return doc;
   } catch (error) {
-    if (!doc.loaded) fail(error);
+    if (!doc.loaded)
+      fail(
+        error instanceof workers.Crash
+          ? `${doc.name}: ${error.message}.${doc.view ? " All that was read before is shown." : ""}`
+          : error,
+      );
     throw error;
   } finally {
     clearInterval(timer);

@@ -10,6 +10,7 @@ import { messageOf } from "./go.js";
 import * as guest from "./guest.js";
 import * as history from "./history.js";
 import { loadAfter } from "./loading.js";
+import { restartViewer } from "./recovery.js";
 import { rehearse } from "./rehearsal.js";
 import * as settings from "./settings.js";
 import "./shell.js";
@@ -18,7 +19,7 @@ import * as workers from "./workers.js";
 
 async function start() {
   let started = false;
-  const viewer = engine.start((reason) => started && documents.fail(`The viewer has stopped: ${reason}.`));
+  const viewer = engine.start((reason) => started && restartViewer(reason));
   await Promise.all([viewer, workers.standBy()]);
   started = true;
   performance.mark("started");

@@ -77,7 +77,7 @@
  *   | { type: "progress", share: number }
  *   | { type: "borrow", other: boolean, first: number, inOrder: boolean }
  *   | { type: "done", value: any }
- *   | { type: "failed", reason: string }} FromWorker
+ *   | { type: "failed" | "crashed", reason: string }} FromWorker
  */
 
 /**

@@ -1,9 +1,9 @@
 // Recent files, reloading, and the notice that a file has changed. All but the
 // reloading of a URL need file handles, which only Chromium gives.
 
-import { changed, changes, close, state } from "./documents.js";
-import * as engine from "./engine.js";
+import { changed, changes, close, show, state } from "./documents.js";
 import { handleSource } from "./files.js";
+import { arrive, viewOf } from "./link.js";
 import { open } from "./loading.js";
 
 const MOST = 5;
@@ -68,19 +68,23 @@ export async function recentSource(handle) {
   return handleSource(handle);
 }
 
-/** Reads the current document again, and shows the same place. A failure leaves the old tab. */
-export async function reload() {
-  const doc = state.current;
-  if (!doc) return;
-  const view = doc.view === doc.loaded?.views[0].kind && engine.ask("getView");
+/**
+ * Reads a document again, and shows the same place. A failure leaves the old tab.
+ * @param {boolean} withEdits which would hide what has changed in the file
+ * @returns {Promise<boolean>} whether it was replaced
+ */
+export async function reload(doc = state.current, withEdits = false) {
+  if (!doc) return false;
+  if (doc.view) show(doc);
+  const view = doc.view ? viewOf(doc) : new URLSearchParams();
+  if (!withEdits) view.delete("edit");
   const sources = doc.sources.map(async (source) => ({
     ...source,
     contents: (await source.handle?.getFile()) ?? source.contents,
   }));
-  const fresh = await open(await Promise.all(sources)).catch(() => undefined);
-  if (!fresh || fresh === doc) return;
-  close(doc);
-  if (view && fresh === state.current) engine.ask("setView", view);
+  const fresh = await open(Promise.all(sources), { arrive: (each) => arrive(each, view) }).catch(() => doc);
+  if (fresh !== doc) close(doc);
+  return fresh !== doc;
 }
 
 async function noticeChanges() {

@@ -8,11 +8,12 @@ export class Server {
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
   #stop = new AbortController();
+  #crashed = false;
 
   /**
    * @param {Worker} worker
    * @param {AbortSignal} closed ends it
-   * @param {{ blobs: Uint8Array[], progressed(): void }} owner
+   * @param {{ blobs: Uint8Array[], progressed(): void, crashed(reason: string): void }} owner
    */
   constructor(worker, closed, owner) {
     this.worker = worker;
@@ -43,6 +44,8 @@ export class Server {
         const listener = { batch: batches.push.bind(batches), progress, blobs, stop, abandon: this.closed };
         return use(await workers.run(this.worker, { type: "query", query }, listener), batches);
       } catch (error) {
+        if (error instanceof workers.Crash && !this.#crashed) this.owner.crashed(error.message);
+        this.#crashed ||= error instanceof workers.Crash;
         throw stop.aborted ? stop.reason : error;
       } finally {
         progress(undefined);

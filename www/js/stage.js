@@ -16,8 +16,12 @@ const WHEEL_UNITS = [1, 40, 400];
 
 let size = "";
 
-/** Tells Go the stage's size in device pixels, if that has changed. */
-export function measure() {
+/**
+ * Tells Go the stage's size in device pixels, if that has changed.
+ * @param {boolean} anew whether Go has forgotten it
+ */
+export function measure(anew = false) {
+  if (anew) size = "";
   const { left, top, right, bottom } = stage.getBoundingClientRect();
   const scale = devicePixelRatio;
   const width = Math.round(right * scale) - Math.round(left * scale);
@@ -81,7 +85,7 @@ export function listen() {
   addEventListener("click", () => engage(true), { capture: true });
   stage.addEventListener("focus", () => stage.matches(":focus-visible") && engage(true));
   addEventListener("blur", () => engage(false));
-  new ResizeObserver(measure).observe(stage);
+  new ResizeObserver(() => measure()).observe(stage);
   watchPixelRatio();
   stage.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;

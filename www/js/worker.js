@@ -21,6 +21,15 @@ function fail(error) {
   tell({ type: "failed", reason: messageOf(error) });
 }
 
+/** Why the program has stopped, if it has. */
+let crashed = "";
+
+/** @param {string} reason */
+function crash(reason) {
+  crashed = reason;
+  tell({ type: "crashed", reason });
+}
+
 /** @type {import("./protocol.js").Batch} */
 let batch = { blobs: [], records: [] };
 let published = 0;
@@ -118,8 +127,9 @@ async function work(job) {
 addEventListener("message", (/** @type {MessageEvent<import("./protocol.js").ToWorker>} */ { data }) => {
   if (data.type === "lend") return receive(data.blobs);
   stopped = data.type === "stop";
-  if (data.type === "start") program = startGo(data.module, host, fail);
+  if (data.type === "start") program = startGo(data.module, host, crash);
   else if (data.type === "stop") input?.abort(CANCELLED);
+  else if (crashed) crash(crashed);
   else {
     batch = { blobs: [], records: [] };
     work(data).catch(fail);

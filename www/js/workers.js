@@ -8,6 +8,9 @@ const TEAM = 3;
 const LOAN_BYTES = 1 << 16;
 const LONG_LOAN_BYTES = 1 << 21;
 
+/** The error of a job whose worker can take no other. */
+export class Crash extends Error {}
+
 /** @type {Promise<WebAssembly.Module> | undefined} */
 let compiled;
 /** @type {Promise<Worker>[]} */
@@ -78,7 +81,7 @@ export function run(worker, job, listener) {
     listener.abandon.throwIfAborted();
     listener.abandon.addEventListener("abort", () => reject(listener.abandon.reason), { signal });
     listener.stop.addEventListener("abort", () => tell(worker, { type: "stop" }), { signal });
-    worker.addEventListener("error", (event) => reject(new Error(`a worker failed: ${event.message}`)), { signal });
+    worker.addEventListener("error", (event) => reject(new Crash(event.message)), { signal });
     const receive = (/** @type {MessageEvent<import("./protocol.js").FromWorker>} */ { data }) => {
       try {
         if (data.type === "batch") listener.batch(data.batch);
@@ -86,7 +89,7 @@ export function run(worker, job, listener) {
         else if (data.type === "planned") listener.planned?.(data.groups);
         else if (data.type === "borrow") lend(worker, listener.blobs?.(data.other) ?? [], data);
         else if (data.type === "done") resolve(data.value);
-        else reject(new Error(data.reason));
+        else reject(data.type === "crashed" ? new Crash(data.reason) : new Error(data.reason));
       } catch (error) {
         reject(error);
       }
