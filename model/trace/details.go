@@ -21,7 +21,7 @@ func (d *Document) details(place *panel.Place) model.Answer {
 	if r, ok := d.at(*place); ok {
 		return model.Answer{Panels: []panel.Panel{d.spanPanel(r)}, Place: d.place(r)}
 	} else if place.Node > 0 && int(place.Node) <= len(d.names) && d.all().entries[place.Node-1].Count > 0 {
-		p = panel.Panel{Title: panel.Shorten(d.name(place.Node-1), 200), Blocks: []panel.Block{d.namesakes(place.Node - 1)}}
+		p = d.named(place.Node-1, d.namesakes(place.Node-1))
 	} else if place.Row >= 0 && place.Row < len(d.tracks) && place.Item >= 0 && place.Item < len(d.tracks[place.Row].samples) {
 		t := d.tracks[place.Row]
 		s := t.samples[place.Item]
@@ -30,6 +30,15 @@ func (d *Document) details(place *panel.Place) model.Answer {
 		return model.Answer{}
 	}
 	return model.Answer{Panels: []panel.Panel{p}}
+}
+
+// named starts a panel, with the whole name if the title cannot hold it.
+func (d *Document) named(name int32, first panel.Block) panel.Panel {
+	p := panel.Panel{Title: short(d.name(name)), Blocks: []panel.Block{first}}
+	if p.Title != d.name(name) {
+		p.Blocks = append(p.Blocks, panel.Code("Name", panel.Shorten(d.name(name), 20_000)))
+	}
+	return p
 }
 
 func (d *Document) namesakes(name int32) panel.Block {
@@ -45,7 +54,6 @@ func (d *Document) namesakes(name int32) panel.Block {
 }
 
 func (d *Document) spanPanel(r ref) panel.Panel {
-	const longestTitle = 200
 	s := r.span()
 	facts := panel.Facts("", "Track", r.track.title(), "Start", d.moment(s.Start))
 	if header := d.header(); d.epoch != 0 && header.Tick < 1 {
@@ -62,12 +70,9 @@ func (d *Document) spanPanel(r ref) panel.Panel {
 	}
 	if s.parent >= 0 {
 		outer := ref{r.track, s.parent}
-		facts.Add("Within", panel.Shorten(d.name(outer.span().Name), longestTitle)).Place = d.place(outer)
+		facts.Add("Within", short(d.name(outer.span().Name))).Place = d.place(outer)
 	}
-	p := panel.Panel{Title: panel.Shorten(d.name(s.Name), longestTitle), Blocks: []panel.Block{facts}}
-	if p.Title != d.name(s.Name) {
-		p.Blocks = append(p.Blocks, panel.Code("Name", panel.Shorten(d.name(s.Name), 100*longestTitle)))
-	}
+	p := d.named(s.Name, facts)
 	for _, block := range [...]panel.Block{d.flowsOf(r), d.argsOf(s), parts, d.namesakes(s.Name)} {
 		if len(block.Rows) > 0 {
 			p.Blocks = append(p.Blocks, block)
@@ -90,7 +95,7 @@ func (d *Document) parts(r ref, facts *panel.Block) panel.Block {
 			self, covered = self-(end-max(s.Start, covered)), end
 		}
 		if count++; count <= most {
-			row := table.Add(panel.Shorten(d.name(s.Name), 200), d.length(d.units(s.End-s.Start)))
+			row := table.Add(short(d.name(s.Name)), d.length(d.units(s.End-s.Start)))
 			row.Bar, row.Place = float64(s.End-s.Start)/float64(outer.End-outer.Start), d.place(ref{r.track, i})
 		}
 	}
@@ -116,7 +121,7 @@ func (d *Document) flowsOf(r ref) panel.Block {
 		other := ref{d.tracks[far.key], far.index}
 		row := table.Add(way+"no span", d.length(d.units(a.to.time-a.from.time)))
 		if row.Note = other.track.title(); other.index >= 0 {
-			row.Cells[0], row.Place = way+panel.Shorten(d.name(other.span().Name), 200), d.place(other)
+			row.Cells[0], row.Place = way+short(d.name(other.span().Name)), d.place(other)
 		}
 	}
 	return table

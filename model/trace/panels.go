@@ -140,7 +140,7 @@ func (d *Document) tracksTable(from, to float64) panel.Block {
 			}
 		}
 	}
-	table.Title, table.Sortable = heading("A click leads to the end of the gap", rows), true
+	table.Title, table.Sortable = heading("Tracks (a click leads to the end of the gap)", rows), true
 	return table
 }
 
@@ -151,5 +151,8 @@ func (d *Document) rangePanel(span *panel.Place, sink model.Sink) (model.Answer,
 	from, to := span.Start-float64(d.epoch), span.End-float64(d.epoch)
 	facts := panel.Facts("", "From", d.moment(d.tick(from)), "Length", d.withUnit(to-from))
 	blocks := []panel.Block{facts, d.graphs.Range(from, to, sink), d.tally(from, to).table(), d.tracksTable(from, to)}
+	if len(blocks[3].Rows) < len(blocks[2].Rows) { // the shorter table goes first, where both can be found
+		blocks[2], blocks[3] = blocks[3], blocks[2]
+	}
 	return model.Answer{Panels: []panel.Panel{{Title: "Range", Blocks: blocks}}}, nil
 }

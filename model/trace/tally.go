@@ -48,6 +48,9 @@ func (t *tally) ranked() []*entry {
 	return reorder(used, byTime(len(used), func(i int) int64 { return -int64(math.Float64bits(used[i].Self)) }))
 }
 
+// short cuts a name to a few lines. Those of kernels and templates run to thousands of characters.
+func short(name string) string { return panel.Shorten(name, 100) }
+
 // heading says how much of a list a table holds.
 func heading(title string, rows int) string {
 	if rows > listed {
@@ -61,7 +64,7 @@ func (t *tally) table() panel.Block {
 	table := panel.Table(heading("By self time", len(ranked)), "Name", "#Self", "#Total", "#"+t.counted)
 	table.Sortable = true
 	for rank, e := range ranked[:min(len(ranked), listed)] {
-		row := table.Add(panel.Shorten(e.Name, 200), t.write(e.Self), t.write(e.Total), panel.Int(e.Count))
+		row := table.Add(short(e.Name), t.write(e.Self), t.write(e.Total), panel.Int(e.Count))
 		row.Keys, row.Place = []float64{float64(rank), e.Self, e.Total, float64(e.Count)}, &panel.Place{Row: -1, Item: panel.WholeRow, Node: e.node}
 		if e.Self > 0 {
 			row.Bar = e.Self / ranked[0].Self
@@ -105,7 +108,7 @@ func (t *tally) compare(q model.Query) (model.Answer, error) {
 	table.Sortable = true
 	for rank, pair := range pairs[:min(len(pairs), listed)] {
 		a, b := pair[0], pair[1]
-		row := table.Add(panel.Shorten(a.Name, 200), t.write(a.Self), t.write(b.Self), t.write(a.Self-b.Self), fmt.Sprintf("%+d", a.Count-b.Count))
+		row := table.Add(short(a.Name), t.write(a.Self), t.write(b.Self), t.write(a.Self-b.Self), fmt.Sprintf("%+d", a.Count-b.Count))
 		if row.Keys = []float64{float64(rank), a.Self, b.Self, a.Self - b.Self, float64(a.Count - b.Count)}; a.node != 0 {
 			row.Place = &panel.Place{Row: -1, Item: panel.WholeRow, Node: a.node}
 		}

@@ -27,7 +27,9 @@ func (p *parser) add(line int64) {
 		if s, ok := p.span(line); ok {
 			t := p.thread()
 			if s.Start == 0 && bytes.HasPrefix(p.get(fieldName), []byte("Total ")) && bytes.Contains(p.get(fieldArgs), []byte(`"avg ms"`)) {
-				t = p.sum()
+				t = p.sum(p.get(fieldName)[len("Total "):])
+			} else if string(p.get(fieldProcess)) == "Spans" && string(p.get(fieldCategory)) == "Trace" {
+				t = p.sum(p.get(fieldThread))
 			}
 			if p.addSpan(t, &s); p.has(fieldFlow) && (p.flag(fieldFlowIn) || p.flag(fieldFlowOut)) {
 				p.boundFlow(t, s.Start)

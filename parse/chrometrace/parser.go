@@ -97,13 +97,13 @@ func (p *parser) thread() *trace.Track {
 	return t
 }
 
-// sum returns a track for one of the totals that clang writes as if each were a thread.
-func (p *parser) sum() *trace.Track {
+// sum returns a track for one of the totals that clang and PyTorch write as if each were a thread.
+func (p *parser) sum(name []byte) *trace.Track {
 	if p.sums == nil {
 		p.sums = p.Group("Totals")
 		p.sums.Sums = true
 	}
-	return p.sums.Add(trace.NewTrack(string(p.get(fieldName)[len("Total "):])))
+	return p.sums.Add(trace.NewTrack(string(name)))
 }
 
 // identify returns a key that the events of one operation or flow share. An id holds for the whole trace, unless it says otherwise.

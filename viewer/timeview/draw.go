@@ -1,6 +1,8 @@
 package timeview
 
 import (
+	"slices"
+
 	"stagelight/model/timeline"
 	"stagelight/viewer"
 	"stagelight/viewer/scene"
@@ -119,12 +121,16 @@ func (p *painter) drawFlows() (all bool) {
 		to, hasTo := p.endY(flow.To)
 		return from, to, hasFrom && hasTo && max(from, to) >= f.Plot.Y0 && min(from, to) <= f.Plot.Y1
 	}
+	alarm, drawn := f.Theme.Bad, map[[5]int]bool{} // faint arrows in one place would add up to a bold one
+	if slices.ContainsFunc(p.legend, func(class int) bool { return p.t.Classes[class].Look == timeline.Alarming }) {
+		alarm = f.Theme.Text // the spans under it are red
+	}
 	draw := func(flow *timeline.Flow, width float64, ink scene.Color) {
 		y0, y1, visible := heights(flow)
 		if x0, x1 := f.X(flow.From.Time), f.X(flow.To.Time); visible && flow.Alarming {
-			l.Line(x0, y0, x1, y1, 4.5, f.Theme.Background) // so that it shows on spans of its own colour
-			l.Arrow(x0, y0, x1, y1, 2, 10, f.Theme.Bad.Mix(scene.Hex(0xe01020), 0.6))
-		} else if visible {
+			l.Arrow(x0, y0, x1, y1, 2, 9, alarm)
+		} else if at := [...]int{int(x0), int(y0), int(x1), int(y1), int(2 * width)}; visible && !drawn[at] {
+			drawn[at] = true
 			l.Arrow(x0, y0, x1, y1, width, 5+2*width, ink)
 		}
 	}
@@ -141,10 +147,9 @@ func (p *painter) drawFlows() (all bool) {
 		draw(&flows[i], 1, ink)
 	}
 	if h := p.active(f); h != nil {
-		for i, drawn := 0, 0; i < len(h.Flows) && drawn < 5*most; i++ {
+		for i := 0; i < len(h.Flows) && len(drawn) < 5*most; i++ {
 			if flow := &h.Flows[i]; max(flow.From.Time, flow.To.Time) >= p.from && min(flow.From.Time, flow.To.Time) <= p.to {
 				draw(flow, 1.5, f.Theme.Accent)
-				drawn++
 			}
 		}
 	}
