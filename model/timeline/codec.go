@@ -98,13 +98,12 @@ func (s *Style) encode(w *wire.Writer) {
 	w.Len(int(s.Lower))
 	w.Int(int64(s.LowerBy))
 	w.Int(int64(s.Node))
-	w.Int(int64(s.Tag))
 }
 
 func decodeStyle(r *wire.Reader) Style {
 	return Style{
 		r.Text(), r.Len(), Shape(r.Len()), float32(r.Len()) / shareSteps, r.Len(), r.Bool(), r.Text(),
-		int32(r.Len()), int32(r.Int()), int32(r.Int()), int32(r.Int()),
+		int32(r.Len()), int32(r.Int()), int32(r.Int()),
 	}
 }
 

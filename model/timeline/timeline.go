@@ -83,7 +83,6 @@ type Style struct {
 	// as one. The lower half's number is the span's plus LowerBy.
 	Lower, LowerBy int32
 	Node           int32 // the [panel.Place.Node] of its spans
-	Tag            int32 // free for the document's own use
 }
 
 // A Span covers [Start, End).

@@ -17,6 +17,9 @@ import (
 // MaxTicks is how far from tick 0 an event may be.
 const MaxTicks = 1 << 61
 
+// MaxEvents is the most that a trace may have, which the 4 GB of a browser's worker can hold.
+const MaxEvents = 16_000_000
+
 // ErrEmpty is the error of a trace with nothing to show.
 var ErrEmpty = errors.New("the trace holds no spans, instants or counters")
 
@@ -28,6 +31,7 @@ type Builder struct {
 	groups      []*Group
 	recent      [256]int32 // names, by a hash that is quicker than a map's
 	first, last int64
+	count       int
 }
 
 // NewBuilder returns a Builder. Arguments are kept only if sink is a [model.Blobs] too.
@@ -91,8 +95,16 @@ func (g *Group) minor() bool {
 // Args keeps a JSON object for a span of a track.
 func (b *Builder) Args(t *Track, object []byte) Args { return b.d.args.put(t.args, object) }
 
+// Err returns an error once the trace can take no more events.
+func (b *Builder) Err() error {
+	if b.count < MaxEvents {
+		return nil
+	}
+	return errors.New("the limit is " + panel.Count(MaxEvents, "event"))
+}
+
 func (b *Builder) cover(start, end int64) {
-	if start < b.first {
+	if b.count++; start < b.first {
 		b.first = start
 	}
 	if end > b.last {
@@ -119,7 +131,10 @@ func (b *Builder) Sample(t *Track, time int64, value float64) {
 }
 
 // Point adds a point of a flow.
-func (b *Builder) Point(t *Track, p Point) { push(&t.points, &p) }
+func (b *Builder) Point(t *Track, p Point) {
+	b.count++
+	push(&t.points, &p)
+}
 
 // Close publishes the timeline, and reports on the events of a file that have no partner.
 func (b *Builder) Close(file string, clock Clock, report *model.Report) (*Document, error) {

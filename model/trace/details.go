@@ -59,9 +59,10 @@ func (d *Document) spanPanel(r ref) panel.Panel {
 	if header := d.header(); d.epoch != 0 && header.Tick < 1 {
 		facts.Add("In the file", string(header.AppendTime(nil, d.time(s.Start))))
 	}
-	if s.Kind == Unfinished {
+	switch s.Kind {
+	case Unfinished:
 		facts.Add("Length", "it never ends")
-	} else if s.Kind == Complete {
+	case Complete:
 		facts.Add("Length", d.withUnit(d.units(s.End-s.Start)))
 	}
 	parts := d.parts(r, &facts)

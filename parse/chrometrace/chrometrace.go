@@ -159,6 +159,9 @@ func (p *parser) events() error {
 		}
 		line := p.line
 		if c == '{' {
+			if err = p.Err(); err != nil {
+				return err
+			}
 			err = p.whole(read)
 		} else if c == ']' && (!lost || p.nearEnd()) {
 			p.at++

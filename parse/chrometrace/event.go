@@ -42,9 +42,10 @@ func (p *parser) add(line int64) {
 	case phase == 's' || phase == 't' || phase == 'f':
 		if s, ok := p.span(line); ok {
 			role := trace.Source
-			if phase == 't' {
+			switch phase {
+			case 't':
 				role = trace.Step
-			} else if phase == 'f' {
+			case 'f':
 				role = trace.Target
 			}
 			p.Point(p.thread(), trace.Point{Time: s.Start, Flow: p.flow(), Role: role, Next: phase == 'f' && string(p.get(fieldBinding)) != "e"})

@@ -155,9 +155,10 @@ func (s *sequence) appendAnnotation(dst, data []byte, named bool, depth int) []b
 	if named {
 		var name []byte
 		for m := (message{rest: data}); m.next(); {
-			if m.number == annotationName {
+			switch m.number {
+			case annotationName:
 				name = m.bytes
-			} else if m.number == annotationNameID {
+			case annotationNameID:
 				name = s.text(internedAnnotationNames, m.value)
 			}
 		}

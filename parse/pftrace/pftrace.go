@@ -5,6 +5,7 @@ package pftrace
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -120,7 +121,7 @@ func (p *parser) stream(from io.Reader, inner bool) error {
 		if errors.Is(err, io.EOF) {
 			err = io.ErrUnexpectedEOF
 		}
-		if err == nil {
+		if err = cmp.Or(err, p.Err()); err == nil {
 			err = p.packet(packet, inner)
 		}
 		if err != nil {

@@ -66,7 +66,7 @@ func deflated(packets message) message {
 	var packed bytes.Buffer
 	w := zlib.NewWriter(&packed)
 	_, _ = w.Write(packets)
-	w.Close()
+	_ = w.Close()
 	return trace(m.Add(50, packed.Bytes()))
 }
 
@@ -116,7 +116,7 @@ func TestProfilerTimelinesHaveTheirSlices(t *testing.T) {
 		for group, track := range tl.AllTracks() {
 			for _, s := range tl.Exact(track, 0, tl.End) {
 				if strings.HasPrefix(track.Name, "Thread") || strings.HasPrefix(track.Name, "Non-id") {
-					got = append(got, fmt.Sprint(group.Name[strings.Index(group.Name, "main"):], "\t", track.Name, "\t", s.Start, "\t", s.End, "\t", tl.Name(s)))
+					got = append(got, fmt.Sprint(strings.TrimPrefix(strings.TrimPrefix(group.Name, "TOP."), "toplevel."), "\t", track.Name, "\t", s.Start, "\t", s.End, "\t", tl.Name(s)))
 				}
 			}
 		}

@@ -33,9 +33,10 @@ func (s *sequence) intern(data []byte) {
 		var id uint64
 		var text []byte
 		for m := (message{rest: table.bytes}); m.next(); {
-			if m.number == internedID {
+			switch m.number {
+			case internedID:
 				id = m.value
-			} else if m.number == internedText {
+			case internedText:
 				text = append(text, m.bytes...)
 			}
 		}

@@ -23,8 +23,8 @@ type painter struct {
 func (v *View) Draw(f *viewer.Frame) {
 	back := f.Scene.Layer(scene.Rect{Y0: f.Plot.Y0, X1: f.Plot.X1, Y1: f.Plot.Y1})
 	p := painter{
-		View: v, f: f, colors: v.colors(f), plot: f.Scene.Layer(f.Plot), front: f.Scene.Layer(f.Plot), lit: v.Lit,
-		from: f.Time(f.Plot.X0), to: f.Time(f.Plot.X1), grain: GrainPixels / f.Camera.X.Scale,
+		View: v, f: f, colors: v.colors(f), plot: f.Scene.Layer(f.Plot), front: f.Scene.Layer(f.Plot),
+		from: f.Time(f.Plot.X0), to: f.Time(f.Plot.X1), grain: grainPixels / f.Camera.X.Scale,
 	}
 	h := v.active(f)
 	if h != nil && len(h.Places)+len(h.Styles) > 0 {
@@ -32,7 +32,7 @@ func (v *View) Draw(f *viewer.Frame) {
 	}
 	selected := -1 // the row
 	if s := f.Selection; s != nil {
-		if l := v.locate(*s); l.found && l.place != *s && (p.lit == nil || h == nil || h.While == nil) {
+		if l := v.locate(*s); l.found && l.place != *s && (p.lit == nil || h.While == nil) {
 			p.lit = func(_ *timeline.Track, span *timeline.Span) bool { return v.t.Styles[span.Style].Node == s.Node }
 		} else if l.found && l.place == *s {
 			selected = s.Row

@@ -11,7 +11,6 @@ import (
 // A Hit is a span as it is drawn, a step of a counter or, with the item [timeline.Gap], a gap.
 type Hit struct {
 	Track *timeline.Track
-	Lane  int
 	timeline.Span
 }
 
@@ -21,8 +20,8 @@ func (v *View) SpanAt(f *viewer.Frame, x, y float64) (hit Hit, found bool) {
 	if r == nil || r.track == nil || x < f.Plot.X0 {
 		return hit, false
 	}
-	hit = Hit{Track: r.track, Lane: int(r.lane)}
-	time, grain := f.Time(x), GrainPixels/f.Camera.X.Scale
+	hit = Hit{Track: r.track}
+	time, grain := f.Time(x), grainPixels/f.Camera.X.Scale
 	search := func(lane timeline.Lane, reach float64) bool {
 		for spans := range v.t.Spans(lane, time-reach, time+reach, grain) {
 			for _, s := range spans {

@@ -32,14 +32,14 @@ func (p *painter) drawLane(track *timeline.Track, lane timeline.Lane, area scene
 			s := &spans[i]
 			style, paint := &p.t.Styles[s.Style], p.colors.paint(s.Style)
 			next := scene.Rect{X0: f.X(s.Start), Y0: area.Y0, X1: f.X(s.End), Y1: area.Y1}
-			color, wide := paint.shades[int(s.Value*shades+0.5)], next.Width() > 2*GrainPixels
+			color, wide := paint.shades[int(s.Value*shades+0.5)], next.Width() > 2*grainPixels
 			lit := p.lit != nil && p.lit(track, s)
 			dimmed := p.lit != nil && !lit
 			if dimmed {
 				color = color.Mix(f.Theme.Background, dimming)
 			}
-			if style.Shape == timeline.Instant && (s.Count == 1 || !wide) || style.Shape != timeline.Block && s.Count == 1 && (next.Width() >= GrainPixels || s.Start == s.End) {
-				if next.X0 >= lastShape+GrainPixels || style.Shape != shape || lit {
+			if style.Shape == timeline.Instant && (s.Count == 1 || !wide) || style.Shape != timeline.Block && s.Count == 1 && (next.Width() >= grainPixels || s.Start == s.End) {
+				if next.X0 >= lastShape+grainPixels || style.Shape != shape || lit {
 					p.drawShape(style.Shape, next, color, over)
 					shape, lastShape = style.Shape, next.X0
 				}
@@ -83,9 +83,9 @@ func (p *painter) drawShape(shape timeline.Shape, box scene.Rect, color scene.Co
 		return
 	}
 	if box.Width() == 0 && shape == timeline.Outgoing {
-		box.X0 -= 2 * GrainPixels
+		box.X0 -= 2 * grainPixels
 	} else if box.Width() == 0 {
-		box.X1 += 2 * GrainPixels
+		box.X1 += 2 * grainPixels
 	}
 	// A triangle is drawn only if it lies within the plot, so its corners are moved there.
 	plot := p.f.Plot

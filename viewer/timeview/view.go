@@ -14,8 +14,8 @@ import (
 	"stagelight/viewer/scene"
 )
 
-// GrainPixels is the width below which neighbouring spans may be drawn as one.
-const GrainPixels = 3
+// grainPixels is the width below which neighbouring spans may be drawn as one.
+const grainPixels = 3
 
 // A row is a lane of a track, a slice of a counter, or the heading of a group.
 type row struct {
@@ -25,9 +25,6 @@ type row struct {
 
 // A View is a [viewer.View] of a timeline.
 type View struct {
-	// Lit, unless nil, says which spans keep their colour while the rest are dimmed.
-	Lit func(track *timeline.Track, span *timeline.Span) bool
-
 	t          *timeline.Timeline
 	collapsed  []bool // by group
 	rows       []row
@@ -59,9 +56,6 @@ func New(t *timeline.Timeline) *View {
 	v.rowHeight = min(max(math.Floor(720/float64(max(len(v.rows), 1))), 16), 34)
 	return v
 }
-
-// Timeline returns what the view shows.
-func (v *View) Timeline() *timeline.Timeline { return v.t }
 
 // Inherit collapses and opens the groups as the user left them in the view that this one replaces.
 func (v *View) Inherit(old viewer.View) {
