@@ -70,6 +70,9 @@ func (c *calyxReader) finish() (model.Document, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	if c.OnlyStacks {
+		c.sink = model.Discard
+	}
 	return explain.New(profile, c.sink), nil
 }
 

@@ -12,6 +12,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"unicode/utf8"
 
 	"stagelight/model"
 	"stagelight/parse/unpack"
@@ -40,6 +41,8 @@ func (f File) read(read func(io.Reader) error) error {
 type Options struct {
 	ZeroWidths    bool
 	TicksPerCycle int64 // 0 infers them
+	// OnlyStacks spares a document that has its own stacks for flame graphs the making of its views.
+	OnlyStacks bool
 	// Follow returns a file that another one names. It is nil where paths cannot be opened.
 	Follow func(path string) File
 }
@@ -199,10 +202,19 @@ const (
 	lastLook  = 16 << 20
 )
 
+// asText is [unpack.Text], but spares the bytes of a file that has no byte order mark two copies in small pieces.
+func asText(contents io.Reader) io.Reader {
+	r := bufio.NewReader(contents)
+	if first, _ := r.Peek(1); len(first) == 1 && first[0] < utf8.RuneSelf {
+		return r
+	}
+	return unpack.Text(r)
+}
+
 // identify returns the format of a file, and its text from the start.
 func identify(name string, contents io.Reader) (*format, role, io.Reader, error) {
 	var head bytes.Buffer
-	r := unpack.Text(contents)
+	r := asText(contents)
 	for size := firstLook; ; size *= 4 {
 		_, err := io.CopyN(&head, r, int64(size-head.Len()))
 		if text := head.Bytes(); !bytes.ContainsAny(text, "\n\x00") && bytes.IndexByte(text, '\r') >= 0 {

@@ -89,35 +89,47 @@ type levels struct {
 
 func (l *levels) on(s Signal) bool { return l.high[s+1] }
 
+// A player goes through the steps of a recording.
+type player struct {
+	levels
+	keys          []uint64 // as high
+	cycle, length int32    // where it is, and where the run ends
+}
+
 // replay calls visit for each stretch of [from, to) in which no signal changes.
 func (r *Recording) replay(from, to int32, visit func(l *levels, start, end int32)) {
-	l := &levels{high: make([]bool, len(r.last)*64+1)}
-	keys := make([]uint64, len(l.high))
-	for i := range keys {
-		keys[i] = scramble(uint64(i))
+	p := player{levels: levels{high: make([]bool, len(r.last)*64+1)}, length: r.Cycles}
+	for i := range p.high {
+		p.keys = append(p.keys, scramble(uint64(i)))
 	}
-	start := int32(0)
 	for _, chunk := range r.chunks {
-		for at := 0; at < len(chunk) && start < to; {
-			for signal := 0; chunk[at] != 0; {
-				distance, size := uint64(chunk[at]), 1
-				if distance >= 0x80 {
-					distance, size = binary.Uvarint(chunk[at:])
-				}
-				signal, at = signal+int(distance), at+size
-				l.high[signal], l.hash = !l.high[signal], l.hash^keys[signal]
+		for len(chunk) > 0 && p.cycle < to {
+			start := max(p.cycle, from)
+			if chunk = p.step(chunk); start < min(p.cycle, to) {
+				visit(&p.levels, start, min(p.cycle, to))
 			}
-			end := r.Cycles
-			if at++; at < len(chunk) {
-				length, size := binary.Uvarint(chunk[at:])
-				end, at = start+int32(length), at+size
-			}
-			if first, last := max(start, from), min(end, to); first < last {
-				visit(l, first, last)
-			}
-			start = end
 		}
 	}
+}
+
+// step applies the first step of a chunk, and returns the rest.
+func (p *player) step(chunk []byte) []byte {
+	at, high, keys, hash := 0, p.high, p.keys, p.hash
+	for signal := 0; chunk[at] != 0; {
+		distance, size := uint64(chunk[at]), 1
+		if distance >= 0x80 {
+			distance, size = binary.Uvarint(chunk[at:])
+		}
+		signal, at = signal+int(distance), at+size
+		high[signal], hash = !high[signal], hash^keys[signal]
+	}
+	if p.hash, chunk = hash, chunk[at+1:]; len(chunk) == 0 {
+		p.cycle = p.length
+		return nil
+	}
+	cycles, size := binary.Uvarint(chunk)
+	p.cycle += int32(cycles)
+	return chunk[size:]
 }
 
 // scramble is the finalizer of SplitMix64.
