@@ -2,6 +2,7 @@ package parse
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -17,8 +18,17 @@ import (
 	"stagelight/parse/unpack"
 )
 
-func sniffCalyx(name string, head []byte) role {
-	switch calyx.Kind(name, head) {
+func sniffCalyx(name string, head []byte) role { return calyxRole(calyx.Kind(name, head)) }
+
+func calyxByName(name string) role { return calyxRole(calyx.KindByName(name)) }
+
+// calyxKind is that of a planned file, which has no head if its name says enough.
+func calyxKind(name string, head []byte) string {
+	return cmp.Or(calyx.KindByName(plainName(name, part)), calyx.Kind(plainName(name, part), head))
+}
+
+func calyxRole(kind string) role {
+	switch kind {
 	case "":
 		return stranger
 	case explain.KindSource, explain.KindWaveform:
@@ -104,7 +114,7 @@ func sortCalyx(members []member) (files calyxFiles) {
 	var names []string
 	sources := map[string]member{}
 	for _, m := range members {
-		switch calyx.Kind(plainName(m.Name, part), m.head) {
+		switch calyxKind(m.Name, m.head) {
 		case explain.KindWaveform:
 			files.waveforms = append(files.waveforms, m)
 		case explain.KindSource, "":
@@ -165,7 +175,7 @@ func arrangeCalyx(members []member) (groups []Group) {
 			sides = files.elsewhere(files.sides)
 		}
 		g := groupOf(runName(m, sources, len(files.waveforms)), slices.Concat(own, sources, files.libraries, sides))
-		g.doubtful = m.InFolder && len(sources)+len(sides) == 0 && !bytes.Contains(m.head, []byte("_probe"))
+		g.doubtful = m.InFolder && len(sources)+len(sides) == 0 && m.head != nil && !bytes.Contains(m.head, []byte("_probe"))
 		groups = append(groups, g)
 	}
 	for _, m := range strays {

@@ -6,7 +6,6 @@ import (
 	"stagelight/model"
 	"stagelight/model/analysis/workbench"
 	"stagelight/model/pipeline"
-	"stagelight/parse/calyx"
 	"stagelight/parse/kanata"
 	"stagelight/parse/o3pipeview"
 )
@@ -30,8 +29,8 @@ type format struct {
 
 	// The rest is optional, and concerns documents of several files.
 
-	// partByName spares the opening of parts that come in thousands.
-	partByName func(name string) bool
+	// byName gives the role of a file whose name says enough for planning, which spares opening it.
+	byName func(name string) role
 	// arrange sorts the format's parts and companions into documents. Without it, [byFolder] does.
 	arrange func(members []member) []Group
 	// byProduct knows the names of files that tools leave beside the parts. They say nothing
@@ -57,7 +56,7 @@ type reader interface {
 }
 
 var formats = []format{
-	{name: "pim", title: "PIM programs", sniff: sniffPIM, start: startPIM, partByName: isCoreFile, arrange: arrangePIM, attach: attachPIM},
+	{name: "pim", title: "PIM programs", sniff: sniffPIM, start: startPIM, byName: coreByName, arrange: arrangePIM, attach: attachPIM},
 	{name: "kanata", title: "Kanata logs", sniff: byContent(kanata.Sniff), start: cpuTrace(func(name string, r io.Reader, j job) *pipeline.Totals {
 		return kanata.Read(name, r, j.sink, j.report)
 	})},
@@ -66,8 +65,18 @@ var formats = []format{
 	})},
 	{
 		name: "calyx", title: "Calyx programs and their VCD waveforms", sniff: sniffCalyx, start: startCalyx,
-		arrange: arrangeCalyx, byProduct: profilerOutput.MatchString, kind: calyx.Kind,
+		byName: calyxByName, arrange: arrangeCalyx, byProduct: profilerOutput.MatchString, kind: calyxKind,
 	},
+}
+
+// named returns the format that knows a name, or nil.
+func named(name string) (*format, role) {
+	for i := range formats {
+		if f := &formats[i]; f.byName != nil && f.byName(name) != stranger {
+			return f, f.byName(name)
+		}
+	}
+	return nil, stranger
 }
 
 func byContent(sniff func(head []byte) bool) func(string, []byte) role {

@@ -220,6 +220,11 @@ func identify(name string, contents io.Reader) (*format, role, io.Reader, error)
 		if text := head.Bytes(); !bytes.ContainsAny(text, "\n\x00") && bytes.IndexByte(text, '\r') >= 0 {
 			return identify(name, unpack.LineFeeds(io.MultiReader(&head, r)))
 		}
+		if f, _ := named(plainName(name, part)); f != nil { // the likeliest is asked first
+			if role := f.sniff(plainName(name, part), head.Bytes()); role != stranger {
+				return f, role, io.MultiReader(&head, r), nil
+			}
+		}
 		for i := range formats {
 			if role := formats[i].sniff(plainName(name, part), head.Bytes()); role != stranger {
 				return &formats[i], role, io.MultiReader(&head, r), nil

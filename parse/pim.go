@@ -12,9 +12,12 @@ import (
 	"stagelight/parse/unpack"
 )
 
-func isCoreFile(name string) bool {
-	_, _, is := pim.CoreFile(name)
-	return is
+// coreByName knows the files of cores, of which there may be thousands.
+func coreByName(name string) role {
+	if _, _, is := pim.CoreFile(name); is {
+		return part
+	}
+	return stranger
 }
 
 func arrangePIM(members []member) []Group {

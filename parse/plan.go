@@ -216,8 +216,8 @@ func inspect(files []File) []member {
 	for i, file := range files {
 		m := &members[i]
 		*m = member{File: file, index: i, role: whole}
-		if f := slices.IndexFunc(formats, func(f format) bool { return f.partByName != nil && f.partByName(file.Name) }); f >= 0 {
-			m.format, m.role = &formats[f], part
+		if f, role := named(plainName(file.Name, part)); f != nil {
+			m.format, m.role = f, role
 			continue
 		}
 		_ = file.read(func(contents io.Reader) error {

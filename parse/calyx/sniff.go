@@ -5,8 +5,8 @@ import (
 	"path"
 	"regexp"
 	"strings"
-	"sync"
 
+	"stagelight/model/calyx"
 	"stagelight/model/calyx/explain"
 	"stagelight/model/calyx/profile"
 	"stagelight/parse/vcd"
@@ -19,7 +19,7 @@ func Kind(name string, head []byte) string {
 	case len(start) == 0:
 		return ""
 	case start[0] == '{' || start[0] == '[':
-		return sideKind(strings.ToLower(path.Base(name)), start[:min(len(start), 2<<10)])
+		return sideKind(name, start[:min(len(start), 2<<10)])
 	case vcd.Sniff(head):
 		return explain.KindWaveform
 	case startsProgram(head):
@@ -30,15 +30,28 @@ func Kind(name string, head []byte) string {
 	return ""
 }
 
-var programStart = regexp.MustCompile(`^(import\s*"[^"\n]*\.futil"\s*;|extern\s*"[^"\n]*\.s?v"\s*\{|((comb|static\s*<\s*\d+\s*>)\s*)*(component|primitive)\s+[\w'-]+\s*(\[|<\s*"|\(\s*(\)\s*->|@|[\w'-]+\s*:)))`)
-
+// startsProgram reports whether a text opens with an import, an extern block or a definition.
 func startsProgram(head []byte) bool {
-	if first := bytes.TrimSpace(head)[0]; first != '/' {
-		head = head[:min(len(head), 64<<10)] // no comment comes first
+	if bytes.TrimSpace(head)[0] != '/' { // no comment comes first
+		head = head[:min(len(head), 4<<10)]
 	}
-	l := lexer{text: string(head)}
-	l.skipSpace()
-	return programStart.MatchString(l.text[l.at:min(l.at+1024, len(l.text))])
+	p := parser{lexer: newLexer("", string(head))}
+	if p.take("import") {
+		return strings.HasSuffix(p.quoted(""), ".futil") && p.is(";")
+	}
+	if p.take("extern") {
+		file := p.quoted("")
+		return (strings.HasSuffix(file, ".sv") || strings.HasSuffix(file, ".v")) && p.is("{")
+	}
+	if p.modifiers(); !p.take("component") && !p.take("primitive") {
+		return false
+	}
+	p.word("")
+	if p.angleAttrs(); p.is("[") {
+		return true
+	}
+	p.need("(")
+	return p.is("@") || p.peek() == ":" || p.peek() == "->"
 }
 
 // Parts of patterns for JSON, in which ~ stands for any white space.
@@ -49,28 +62,37 @@ const (
 )
 
 // sideFiles are known by their names or, if they were renamed, by what they start with.
-var sideFiles = sync.OnceValue(func() map[string]*regexp.Regexp {
-	patterns := map[string]*regexp.Regexp{}
-	for name, pattern := range map[string]string{
-		profile.PathsFile:     `^\{` + key + `\{~"(enables|control_pos)"~:~\{`,
-		profile.ThreadsFile:   `^\{(` + key + `\{` + threads + `~\}~,)*` + key + `\{` + threads + `~"[^"]+UG\d*"~:~\d`,
-		profile.PositionsFile: firstEntry + `"(pos_num|linenum|ctrl_node)"`,
-		profile.SharedFile:    firstEntry + `"original"~:~"[^"]+"~,~"new"`,
-		profile.CellsFile:     `^\[~\{~"component"~:~"[^"]+"~,~"is_main_component"`,
-		profile.ControlsFile:  `^\[~\{~"(Fsm|Par|SingleEnable)"~:~\{`,
-	} {
-		patterns[name] = regexp.MustCompile(strings.ReplaceAll(pattern, "~", `\s*`))
-	}
-	return patterns
-})
+// A pattern is compiled only for a file that holds its hint.
+var sideFiles = []struct{ name, hint, pattern string }{
+	{profile.PathsFile, `"enables"`, `^\{` + key + `\{~"(enables|control_pos)"~:~\{`},
+	{profile.ThreadsFile, calyx.Suffix, `^\{(` + key + `\{` + threads + `~\}~,)*` + key + `\{` + threads + `~"[^"]+UG\d*"~:~\d`},
+	{profile.PositionsFile, `"pos_num"`, firstEntry + `"(pos_num|linenum|ctrl_node)"`},
+	{profile.SharedFile, `"original"`, firstEntry + `"original"~:~"[^"]+"~,~"new"`},
+	{profile.CellsFile, `"is_main_component"`, `^\[~\{~"component"~:~"[^"]+"~,~"is_main_component"`},
+	{profile.ControlsFile, `"component"`, `^\[~\{~"(Fsm|Par|SingleEnable)"~:~\{`},
+}
 
-func sideKind(base string, start []byte) string {
-	if sideFiles()[base] != nil {
-		return base
+// KindByName is [Kind] for the names that the profiler's flow gives its files, and "" for all others.
+func KindByName(name string) string {
+	base := strings.ToLower(path.Base(name))
+	for _, file := range sideFiles {
+		if base == file.name {
+			return base
+		}
 	}
-	for name, pattern := range sideFiles() {
-		if pattern.Match(start) {
-			return name
+	if base == UsualWaveform {
+		return explain.KindWaveform
+	}
+	return ""
+}
+
+func sideKind(name string, start []byte) string {
+	if kind := KindByName(name); kind != "" && kind != explain.KindWaveform {
+		return kind
+	}
+	for _, file := range sideFiles {
+		if bytes.Contains(start, []byte(file.hint)) && regexp.MustCompile(strings.ReplaceAll(file.pattern, "~", `\s*`)).Match(start) {
+			return file.name
 		}
 	}
 	return ""

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
 
 	"stagelight/model"
@@ -35,8 +34,6 @@ type sampler struct {
 	done      vcd.Signal // negative if there is none
 }
 
-var controlGroup = regexp.MustCompile(`^((tdcc|par)[0-9]*)_go_out$`)
-
 func (*sampler) Keep(scope string, name []byte) bool {
 	switch string(name) {
 	case "clk", "go", "done":
@@ -45,7 +42,12 @@ func (*sampler) Keep(scope string, name []byte) bool {
 		return strings.Contains(scope, "_probe")
 	}
 	rest, isOutput := bytes.CutSuffix(name, []byte("_out"))
-	return isOutput && (bytes.HasSuffix(bytes.TrimRight(rest, "0123456789"), []byte("_probe")) || controlGroup.Match(name))
+	group, isGo := bytes.CutSuffix(rest, []byte("_go"))
+	stem := bytes.TrimRight(group, "0123456789")
+	if isGo {
+		return isOutput && (string(stem) == "tdcc" || string(stem) == "par")
+	}
+	return isOutput && bytes.HasSuffix(stem, []byte("_probe"))
 }
 
 func port(s *vcd.Scope, name string) (vcd.Var, bool) {

@@ -7,7 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
+	"slices"
 
 	"stagelight/model"
 	"stagelight/parse/lines"
@@ -32,10 +32,11 @@ type Listener interface {
 	Rise(levels Levels)
 }
 
-var opening = regexp.MustCompile(`^\s*\$(date|version|timescale|comment|scope|var)\s`)
-
 // Sniff reports whether a file that starts with head is a dump.
-func Sniff(head []byte) bool { return opening.Match(head[:min(len(head), 1024)]) }
+func Sniff(head []byte) bool {
+	command, rest := new(reader).field(head)
+	return len(rest) > 0 && slices.Contains([]string{"$date", "$version", "$timescale", "$comment", "$scope", "$var"}, string(command))
+}
 
 type reader struct {
 	name     string
