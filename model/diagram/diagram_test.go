@@ -47,7 +47,8 @@ func overlap(a, b Box) bool { return a.X0 < b.X1 && b.X0 < a.X1 && a.Y0 < b.Y1 &
 func within(a, b Box) bool { return a.X0 >= b.X0 && a.X1 <= b.X1 && a.Y0 >= b.Y0 && a.Y1 <= b.Y1 }
 
 func (d *Diagram) holds(outer, inner int) bool {
-	for ; inner != None && inner != outer; inner = d.Nodes[inner].Parent {
+	for inner != None && inner != outer {
+		inner = d.Nodes[inner].Parent
 	}
 	return inner == outer
 }

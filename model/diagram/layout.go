@@ -28,11 +28,11 @@ const (
 	titleHeight                               = 24
 )
 
-// A Point is a position, and a Box an area, in pixels at 100%.
-type (
-	Point struct{ X, Y float64 }
-	Box   struct{ X0, Y0, X1, Y1 float64 }
-)
+// A Point is a position in pixels at 100%.
+type Point struct{ X, Y float64 }
+
+// A Box is an area in pixels at 100%.
+type Box struct{ X0, Y0, X1, Y1 float64 }
 
 func (b Box) middle() float64 { return (b.Y0 + b.Y1) / 2 }
 

@@ -28,6 +28,8 @@ export class ListingView {
   #scroller = element("div", { className: "lines", tabIndex: 0, ariaLabel: "Source", onscroll: () => this.#fill() });
   #cursor = element("div", { className: "cursor", hidden: true });
   #file = 0;
+  /** The line to scroll to once the listing has a size, or 0. */
+  #start = 0;
   /** @type {string[]} */
   #text = [];
   /** By line number. @type {Map<number, Line[]>} */
@@ -71,13 +73,20 @@ export class ListingView {
     sheet.style.setProperty("--margin", `${widest && Math.min(widest, 20) + 1.5}ch`);
     sheet.style.setProperty("--digits", `${String(this.#text.length).length + 2}ch`);
     this.#scroller.replaceChildren(sheet);
-    this.#scroller.scrollTo(0, 0);
+    this.#start = lines.reduce((least, { number }) => Math.min(least, number), lines[0]?.number ?? 1);
     this.#placeCursor();
     this.#fill();
   }
 
   #fill() {
-    const { scrollTop, clientHeight } = this.#scroller;
+    const { clientHeight } = this.#scroller;
+    if (this.#start && clientHeight > 0) {
+      // A file opens past its licence and includes, at the first line that anything is known of.
+      const top = this.#start * LINE_HEIGHT;
+      this.#scroller.scrollTo(0, top > clientHeight / 2 ? top - 5 * LINE_HEIGHT : 0);
+      this.#start = 0;
+    }
+    const { scrollTop } = this.#scroller;
     const last = Math.min((scrollTop + clientHeight) / LINE_HEIGHT / CHUNK + 1, this.#chunks.length);
     for (let i = Math.max(Math.floor(scrollTop / LINE_HEIGHT / CHUNK) - 1, 0); i < last; i++) {
       if (this.#chunks[i].hasChildNodes()) continue;
@@ -145,6 +154,7 @@ export class ListingView {
     if (position && position.file !== this.#file) this.#open(position.file);
     this.#placeCursor();
     if (!position) return;
+    this.#start = 0;
     const top = (position.line - 1) * LINE_HEIGHT;
     const { scrollTop, clientHeight } = this.#scroller;
     if (top < scrollTop || top + LINE_HEIGHT > scrollTop + clientHeight) this.#scroller.scrollTop = top - clientHeight / 3;

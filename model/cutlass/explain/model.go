@@ -183,7 +183,7 @@ func (d *Document) modelPanel() panel.Panel {
 	for i, bound := range p.Bounds() {
 		bounds.Add(limits[i].name, limits[i].formula, panel.Number(bound)).Bar = bound / period
 	}
-	stages := r.Stages.String()
+	stages := r.String()
 	if r.Count == 0 {
 		stages += ", which has no value in the input"
 	}

@@ -32,7 +32,7 @@ func (d *Document) summaryPanel() panel.Panel {
 	for i := range k.Rings {
 		r := &k.Rings[i]
 		row := rings.Add(r.Name, list(k.BufferNames(r.Buffers)))
-		if row.Place, row.Note = placeOf(ringNode(i)), "stages: "+r.Stages.String(); ringType(r) != r.Name && ringType(r) != "" {
+		if row.Place, row.Note = placeOf(ringNode(i)), "stages: "+r.String(); ringType(r) != r.Name && ringType(r) != "" {
 			row.Note = ringType(r) + ", " + row.Note
 		}
 	}
