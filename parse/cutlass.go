@@ -44,7 +44,7 @@ func readKernelJSON(files []cutlass.Source, report *model.Report) (*cutlass.Kern
 }
 
 // maxKernelSize is for all files of a kernel together.
-const maxKernelSize = 32 << 20
+const maxKernelSize = 16 << 20
 
 type kernelReader struct {
 	job

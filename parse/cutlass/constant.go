@@ -74,8 +74,10 @@ func (c *calculator) named(t typeRef) (int, bool) {
 		return c.value(typeRef{t.Targs[0], t.scope})
 	case t.Text == "value" && t.X != nil:
 		return c.value(typeRef{t.X, t.scope})
-	case c.macros[t.Text] != "":
-		return c.value(typeRef{cxx.ParseExpr(c.macros[t.Text]), t.scope})
+	case c.macros[t.Text] != nil:
+		if macro := c.macros[t.Text]; !macro.Varies && strings.HasPrefix(macro.Text, " ") && len(macro.Text) < lookupFuel {
+			return c.value(typeRef{cxx.ParseExpr(macro.Text), t.scope})
+		}
 	case strings.HasPrefix(t.Text, "_"): // CuTe's _4
 		n, err := strconv.ParseInt(t.Text[1:], 10, 32)
 		return int(n), err == nil

@@ -9,6 +9,7 @@
 package cutlass
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -70,7 +71,7 @@ func parseFile(text string) *cxx.File {
 // reportProblems returns the first of them, or "".
 func reportProblems(sources []cutlass.Source, files []*cxx.File, report *model.Report) (first string) {
 	for i, file := range files {
-		for _, problem := range file.Problems {
+		for _, problem := range append(file.Problems, hiddenOps(file)...) {
 			if report.Warn(sources[i].Name, int64(problem.Line), "%s", problem.Text); first == "" {
 				first = fmt.Sprintf("%s:%d: %s", sources[i].Name, problem.Line, problem.Text)
 				report.Notice("%s. What could be read is shown.", first)
@@ -78,6 +79,17 @@ func reportProblems(sources []cutlass.Source, files []*cxx.File, report *model.R
 		}
 	}
 	return first
+}
+
+// hiddenOps lists the macros in use that have ops in them.
+func hiddenOps(file *cxx.File) (problems []cxx.Problem) {
+	for _, macro := range file.Macros {
+		if macro.FirstUse > 0 && slices.ContainsFunc(ringCalls, func(kind cutlass.OpKind) bool { return strings.Contains(macro.Text, string(kind)) }) {
+			problems = append(problems, cxx.Problem{Line: macro.FirstUse, Text: "macros are not expanded, so the ops in " + macro.Name + " are left out"})
+		}
+	}
+	slices.SortFunc(problems, func(a, b cxx.Problem) int { return cmp.Or(a.Line-b.Line, strings.Compare(a.Text, b.Text)) })
+	return problems
 }
 
 func noPipeline(sources []cutlass.Source, problem string) error {

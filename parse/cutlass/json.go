@@ -17,6 +17,7 @@ type jsonReader struct {
 	report *model.Report
 
 	rings, buffers, barriers map[string]int
+	groupIDs                 map[string]bool
 	opsByID                  map[string][]int
 	opsByLine                map[int][]int
 }
@@ -26,7 +27,7 @@ func ReadJSON(name string, data []byte, report *model.Report) (*cutlass.Kernel, 
 	root, line, err := readTree(data)
 	r := &jsonReader{
 		file: name, report: report, rings: map[string]int{}, buffers: map[string]int{}, barriers: map[string]int{},
-		opsByID: map[string][]int{}, opsByLine: map[int][]int{},
+		groupIDs: map[string]bool{}, opsByID: map[string][]int{}, opsByLine: map[int][]int{},
 	}
 	before := len(report.Warnings)
 	if err != nil {
@@ -219,7 +220,7 @@ func (r *jsonReader) ringOf(e *entry) int {
 
 func (r *jsonReader) group(e *entry) {
 	g := cutlass.Group{ID: r.text(e, "id", "group "+strconv.Itoa(e.index+1)), Role: r.text(e, "role", ""), Place: r.place(e), Raw: e.raw}
-	g.Function = r.text(e, "function", g.ID)
+	g.Function, r.groupIDs[g.ID] = r.text(e, "function", g.ID), true
 	for _, record := range r.objects(e, "ops") {
 		op, index := r.op(record), len(r.Ops)
 		op.Group, op.File = len(r.Groups), g.File

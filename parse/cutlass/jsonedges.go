@@ -72,7 +72,7 @@ func (r *jsonReader) opsByRole(id string) (ops []int) {
 		return nil
 	}
 	line, err := strconv.Atoi(id[hash+2:])
-	if err != nil || slices.ContainsFunc(r.Groups, func(g cutlass.Group) bool { return g.ID == id[:hash] }) {
+	if err != nil || r.groupIDs[id[:hash]] {
 		return nil
 	}
 	for _, op := range r.opsByLine[line] {

@@ -1,6 +1,7 @@
 package cutlass
 
 import (
+	"maps"
 	"slices"
 
 	"stagelight/model/cutlass"
@@ -13,7 +14,7 @@ type program struct {
 	sources []cutlass.Source
 	fileOf  map[*cxx.File]int
 	globals map[string]*cxx.Decl
-	macros  map[string]string
+	macros  map[string]*cxx.Macro
 	free    map[string][]*cxx.Func // functions outside any struct
 	// active holds the functions that have a call of interest, themselves or through those that they call.
 	active   map[*cxx.Func]bool
@@ -41,7 +42,7 @@ func typeOf(d *cxx.Decl) typeRef {
 
 func newProgram(sources []cutlass.Source, files []*cxx.File) *program {
 	p := &program{
-		files: files, sources: sources, fileOf: map[*cxx.File]int{}, globals: map[string]*cxx.Decl{}, macros: map[string]string{},
+		files: files, sources: sources, fileOf: map[*cxx.File]int{}, globals: map[string]*cxx.Decl{}, macros: map[string]*cxx.Macro{},
 		free: map[string][]*cxx.Func{}, active: map[*cxx.Func]bool{}, isActor: map[*cxx.Scope]bool{}, actors: map[string][]*cxx.Scope{}, standIns: map[*cxx.Decl]*cxx.Scope{},
 	}
 	for i, file := range files {
@@ -51,9 +52,7 @@ func newProgram(sources []cutlass.Source, files []*cxx.File) *program {
 				p.globals[name] = d
 			}
 		}
-		for name, text := range file.Macros {
-			p.macros[name] = text
-		}
+		maps.Copy(p.macros, file.Macros)
 		for name, funcs := range file.Scope.Methods {
 			p.free[name] = append(p.free[name], funcs...)
 		}

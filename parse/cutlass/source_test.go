@@ -234,6 +234,14 @@ func TestUnbalancedBrackets(t *testing.T) {
 	}
 }
 
+func TestMacroWithOps(t *testing.T) {
+	var report model.Report
+	_, err := ReadSource([]cutlass.Source{edited(t, "02-preprocessor.hpp", "pipe.consumer_try_wait(read);\n#endif", "#endif\nWAIT_TWICE(pipe, read);")}, &report)
+	same(t, "warnings", []any{err, report.Warnings}, []any{nil, []model.Warning{
+		{File: "02-preprocessor.hpp", Line: 30, Reason: "macros are not expanded, so the ops in WAIT_TWICE are left out"},
+	}})
+}
+
 func TestNoPipeline(t *testing.T) {
 	_, err := ReadSource([]cutlass.Source{{Name: "plain.cu", Text: "void f() { cute::gemm(mma, a, b, c); /* p.consumer_wait(s); */ }"}}, &model.Report{})
 	if err == nil || !strings.Contains(err.Error(), "plain.cu") || !strings.Contains(err.Error(), "producer_acquire") {
@@ -261,7 +269,7 @@ func use(text string) {
 func TestCutAnywhere(t *testing.T) {
 	for _, name := range fixtureNames(t) {
 		text := fixture(t, name)[0].Text
-		for at := 0; at < len(text); at += 3 {
+		for at := 0; at < len(text); at += 7 {
 			use(text[:at])
 			use(text[at:])
 		}

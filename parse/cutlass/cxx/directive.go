@@ -112,11 +112,12 @@ func (s *scanner) otherDirective(name, rest string) {
 		s.unroll = Unrolled
 	case name == "pragma" && (subject == "unroll" && strings.Trim(text, " ()") == "1" || subject == "nounroll"):
 		s.unroll = Rolled
-	case name == "define" && !strings.HasPrefix(text, "("):
-		if earlier, twice := s.file.Macros[subject]; twice && earlier != text {
-			text = "" // its value depends on the arm
+	case name == "define":
+		if earlier := s.file.Macros[subject]; earlier == nil {
+			s.file.Macros[subject] = &Macro{Name: subject, Text: text}
+		} else if earlier.Text != text {
+			earlier.Varies = true
 		}
-		s.file.Macros[subject] = text
 		if s.arm != nil && s.arm.Condition == "#if !defined("+subject+")" && s.open[len(s.open)-1].start == len(s.tokens) {
 			s.arm.Condition = ""
 		}

@@ -12,13 +12,21 @@ import "strings"
 // A File is the declarations of one source file.
 type File struct {
 	Scope    *Scope
-	Funcs    []*Func           // all that have a body, but lambdas, in the order of the text
-	Structs  []*Scope          // likewise
-	Macros   map[string]string // the text of those without parameters
+	Funcs    []*Func  // all that have a body, but lambdas, in the order of the text
+	Structs  []*Scope // likewise
+	Macros   map[string]*Macro
 	Includes []string
 	// Members gives, for each X, the Ys of every X::Y in the file.
 	Members  map[string][]string
 	Problems []Problem
+}
+
+// A Macro is a #define.
+type Macro struct {
+	Name     string
+	Text     string // after the name, so it starts with ( if there are parameters
+	Varies   bool   // it is defined twice, differently
+	FirstUse int    // a line, or 0
 }
 
 // A Problem is a fault in the text that was worked around.

@@ -55,6 +55,9 @@ func scan(source string, file *File) []token {
 					text: source[start:s.at], arm: s.arm, offset: int32(start), line: line,
 					indent: int16(indent), kind: kind, first: first, unroll: s.unroll,
 				})
+				if macro := file.Macros[source[start:s.at]]; macro != nil && macro.FirstUse == 0 {
+					macro.FirstUse = int(line)
+				}
 			}
 			first, s.unroll = false, Unmarked
 		}
@@ -64,7 +67,10 @@ func scan(source string, file *File) []token {
 }
 
 func (f *File) problem(line int32, format string, args ...any) {
-	f.Problems = append(f.Problems, Problem{int(line), fmt.Sprintf(format, args...)})
+	const most = 1000
+	if len(f.Problems) < most {
+		f.Problems = append(f.Problems, Problem{int(line), fmt.Sprintf(format, args...)})
+	}
 }
 
 // skipTo moves forward over text that may hold line ends.
