@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp/kb"
 
+	"stagelight/model/diagram"
 	"stagelight/parse/parsetest"
 	"stagelight/www/browser"
 )
@@ -38,12 +39,13 @@ func twoRings(t *testing.T, gap int) string {
 `))
 }
 
-// clickNode clicks where the diagram has a point, given in its own pixels.
-func (p *page) clickNode(x, y float64) {
+// clickFirstOp clicks the first op of the first producer.
+func (p *page) clickFirstOp() {
 	p.t.Helper()
 	v, stage := p.view(), p.area("#stage")
 	zoom := stage.Width / (v.End - v.Start)
-	x, y = (x-v.Start)*zoom, stage.Y+stage.Height-((v.FirstRow+v.Rows)*20-y)*zoom
+	const across, down = 110, 59 // in the diagram's own pixels
+	x, y := (across-v.Start)*zoom, stage.Y+stage.Height-((v.FirstRow+v.Rows)*diagram.RowHeight-down)*zoom
 	p.drag(x, y, x, y)
 }
 
@@ -72,7 +74,7 @@ func TestKernelIsExploredBesideItsSource(t *testing.T) {
 	p.open(path)
 	p.wantCommandAgrees(path)
 	p.wantText("#panel", "ring_a smem_a PipelineTmaAsync, stages: 3", "stages: Depth")
-	p.clickNode(120, 59)
+	p.clickFirstOp()
 	p.wantText("#panel", "producer_acquire, line 9", "Blocks until the slot is empty", `"op": "producer_acquire"`)
 
 	p.click("#panel-tabs button", "Source")
@@ -90,7 +92,7 @@ func TestKernelIsExploredBesideItsSource(t *testing.T) {
 		p.click(`[data-line="11"]`, "")
 		p.wantText("#panel-details .panel-title", op+", line 11")
 	}
-	p.clickNode(120, 59)
+	p.clickFirstOp()
 	marked(9)
 	p.click("#panel-tabs button", "Findings")
 	p.click("#panel tr[tabindex]", "ring_b")
@@ -163,7 +165,7 @@ func TestDataflowJSONStaysText(t *testing.T) {
 		"edges": [{"src": "producer#L4", "dst": "buffer:<i id=markup>", "kind": "tma→smem"}, {"src": "producer#L4", "dst": "nowhere#L9", "kind": "x"}]}`))
 	p.open(path)
 	p.wantCommandAgrees(path)
-	p.clickNode(100, 59)
+	p.clickFirstOp()
 	p.wantText("#panel", "tma_load, line 4", "odd <i id=markup>")
 	p.wantTrue(`!document.getElementById("markup")`)
 	p.click("#warnings", "")
@@ -192,7 +194,7 @@ func TestKernelLinkHoldsFocusModelAndSelection(t *testing.T) {
 	p.click("#panel-tabs button", "Ring model")
 	p.set("stages", "2")
 	p.click("#views button", "Dataflow")
-	p.clickNode(120, 59)
+	p.clickFirstOp()
 	_, link, _ := strings.Cut(p.link(), "#")
 
 	other := blankPage(t)
