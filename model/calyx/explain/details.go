@@ -3,6 +3,7 @@ package explain
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,6 +30,9 @@ func (d *Document) details(place *panel.Place, sink model.Sink) model.Answer {
 	default:
 		return model.Answer{}
 	}
+	if facts := &details.Blocks[0]; details.At != nil {
+		facts.Rows = slices.Insert(facts.Rows, 0, d.excerpt(details.At))
+	}
 	details.Blocks = filled(details.Blocks...)
 	return model.Answer{Panels: []panel.Panel{details}}
 }
@@ -37,8 +41,8 @@ func (d *Document) details(place *panel.Place, sink model.Sink) model.Answer {
 func (d *Document) facts(id profile.ID) panel.Block {
 	t := d.Things[id]
 	facts := panel.Facts("")
-	if line, _ := lines(t); line > 0 {
-		facts.Add("Where", where(t))
+	if line, _ := lines(t); line > 0 && !t.Component.Written() {
+		facts.Add("Line", strconv.Itoa(line))
 	}
 	if n := t.Node; n != nil {
 		if n.Unique != "" {

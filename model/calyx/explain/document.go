@@ -136,10 +136,7 @@ func (d *Document) Lacks() []string {
 
 // Panels implements [model.Document].
 func (d *Document) Panels() []panel.Panel {
-	panels := []panel.Panel{d.summaryPanel()}
-	if d.Program != nil {
-		panels = append(panels, d.sourcePanel())
-	}
+	panels := append([]panel.Panel{d.summaryPanel()}, d.sourcePanels()...)
 	if d.ran() {
 		panels = append(panels, d.groupsPanel(), d.cellsPanel(), d.overheadPanel(), d.parsPanel())
 	}
@@ -170,6 +167,8 @@ func (d *Document) Answer(q model.Query, sink model.Sink, progress model.Progres
 	switch q.Name {
 	case "details":
 		return d.details(q.Place, sink), nil
+	case "source":
+		return model.Answer{Panels: d.sourcePanels()}, nil
 	case "prepare", "uncompare":
 		return model.Answer{}, nil
 	case "search", "search-form", "next", "previous":

@@ -1,7 +1,10 @@
 package explain
 
 import (
+	"path"
 	"slices"
+	"strconv"
+	"strings"
 
 	"stagelight/model/calyx"
 	"stagelight/model/calyx/profile"
@@ -24,7 +27,24 @@ func (d *Document) position(id profile.ID) *panel.Position {
 	return &panel.Position{File: slices.Index(d.listed(), t.Component.Source.File), Line: line}
 }
 
-func (d *Document) sourcePanel() panel.Panel {
+// excerpt returns a row with the text of a line, which leads to the listing.
+func (d *Document) excerpt(at *panel.Position) panel.Row {
+	f, number := d.listed()[at.File], 0
+	row := panel.Row{Cells: []string{"Source", path.Base(f.Name) + ":" + strconv.Itoa(at.Line)}, Ask: &panel.Ask{Query: "source"}}
+	for line := range strings.Lines(f.Text) {
+		if number++; number == at.Line {
+			row.Note = panel.Shorten(strings.TrimSpace(line), 160)
+			break
+		}
+	}
+	return row
+}
+
+// sourcePanels returns one, or none if there is no source.
+func (d *Document) sourcePanels() []panel.Panel {
+	if d.Program == nil {
+		return nil
+	}
 	byFile := map[*calyx.File][]panel.Line{}
 	line := func(c *profile.Component, number int, id profile.ID, cycles int64) {
 		l := panel.Line{Number: number, Place: thingPlace(id)}
@@ -69,5 +89,5 @@ func (d *Document) sourcePanel() panel.Panel {
 	if d.ran() {
 		margin = "Cycles"
 	}
-	return panel.Panel{Title: "Source", Blocks: []panel.Block{panel.Source(margin, files...)}, Open: true}
+	return []panel.Panel{{Title: "Source", Blocks: []panel.Block{panel.Source(margin, files...)}, Open: !d.ran()}}
 }

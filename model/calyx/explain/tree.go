@@ -73,6 +73,9 @@ func (d *Document) box(id profile.ID) diagram.Node {
 	if t.Node != nil {
 		box.Label = t.Node.Label()
 	}
+	if t.Component.Written() {
+		box.Facts = []string{"Source", where(t)}
+	}
 	for _, row := range d.facts(id).Rows {
 		box.Facts = append(box.Facts, row.Cells...)
 	}

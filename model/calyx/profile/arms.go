@@ -107,7 +107,14 @@ func (p *Profile) Pars() []*Par {
 	for _, in := range p.Instances {
 		w.prepare(in)
 	}
-	p.edges(w.stop, w.start, nil, nil)
+	p.walk(0, MaxCycles, func(m *move, cycle, _ int32) {
+		for _, actor := range m.stops {
+			w.stop(actor, cycle)
+		}
+		for _, actor := range m.starts {
+			w.start(actor, cycle)
+		}
+	}, nil)
 	for _, states := range w.progress {
 		for _, s := range states {
 			if r := s.run; r != nil && !r.cut {

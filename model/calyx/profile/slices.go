@@ -25,9 +25,16 @@ type Lengths struct {
 	Longest Slice
 }
 
+// add takes the slices of one actor, in order.
 func (l *Lengths) add(s Slice) {
 	length := s.End - s.Start
-	l.Merge(&Lengths{1, int64(length), length, length, s, s})
+	if l.Count == 0 {
+		l.First, l.Min = s, length
+	}
+	if length > l.Max {
+		l.Max, l.Longest = length, s
+	}
+	l.Min, l.Count, l.Total = min(l.Min, length), l.Count+1, l.Total+int64(length)
 }
 
 // Merge adds the slices that other sums up.
@@ -60,39 +67,6 @@ type Slices struct {
 	OnlyControl []Slice
 }
 
-// edges replays the run, and tells of each actor that stops, and then of each that starts.
-// visit and count are as for [Profile.states].
-func (p *Profile) edges(stop, start func(actor, cycle int32), visit func(s *state, start, end int32), count func(*state)) {
-	var before, started []int32
-	advance := func(now []int32, cycle int32) {
-		i := 0
-		started = started[:0]
-		for _, actor := range now {
-			for ; i < len(before) && before[i] < actor; i++ {
-				stop(before[i], cycle)
-			}
-			if i < len(before) && before[i] == actor {
-				i++
-			} else {
-				started = append(started, actor)
-			}
-		}
-		for _, actor := range before[i:] {
-			stop(actor, cycle)
-		}
-		for _, actor := range started {
-			start(actor, cycle)
-		}
-		before = now
-	}
-	p.states(0, MaxCycles, func(s *state, first, end int32) {
-		if advance(s.active, first); visit != nil {
-			visit(s, first, end)
-		}
-	}, count)
-	advance(nil, p.Cycles())
-}
-
 // Slices cuts the run into slices. Those that are open at its end are closed there.
 func (p *Profile) Slices() *Slices {
 	s := &Slices{TrackOf: make([]int, len(p.Actors)), Lengths: make([]Lengths, len(p.Actors))}
@@ -115,22 +89,33 @@ func (p *Profile) Slices() *Slices {
 		}
 	}
 	open, whole := make([]int, len(p.Actors)), p.newTally()
-	p.edges(func(actor, cycle int32) {
-		slice := &s.Tracks[s.TrackOf[actor]].Slices[open[actor]]
-		slice.End = cycle
-		s.Lengths[actor].add(*slice)
-	}, func(actor, cycle int32) {
-		t := &s.Tracks[s.TrackOf[actor]]
-		open[actor], t.Slices = len(t.Slices), append(t.Slices, Slice{Start: cycle, Actor: actor})
-	}, func(state *state, start, end int32) {
+	p.walk(0, MaxCycles, func(m *move, start, end int32) {
+		for _, actor := range m.stops {
+			slice := &s.Tracks[s.TrackOf[actor]].Slices[open[actor]]
+			slice.End = start
+			s.Lengths[actor].add(*slice)
+		}
+		for _, actor := range m.starts {
+			t := &s.Tracks[s.TrackOf[actor]]
+			open[actor] = len(t.Slices)
+			push(&t.Slices, Slice{Start: start, Actor: actor})
+		}
 		switch last := len(s.OnlyControl) - 1; {
-		case len(state.useful) > 0:
+		case len(m.to.useful) > 0 || start == end:
 		case last >= 0 && s.OnlyControl[last].End == start:
 			s.OnlyControl[last].End = end
 		default:
-			s.OnlyControl = append(s.OnlyControl, Slice{Start: start, End: end})
+			push(&s.OnlyControl, Slice{Start: start, End: end})
 		}
 	}, whole.count)
 	p.whole = whole
 	return s
+}
+
+// push appends, and doubles a full list: the quarter that append adds would leave four times the list as garbage.
+func push(list *[]Slice, s Slice) {
+	if len(*list) == cap(*list) {
+		*list = append(make([]Slice, 0, 2*len(*list)+8), *list...)
+	}
+	*list = append(*list, s)
 }

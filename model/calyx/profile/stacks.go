@@ -27,7 +27,7 @@ type state struct {
 	active []int32     // actors, ascending
 	useful []*Instance // those in or below which a stack ends in a group or a primitive
 	cycles int64       // since it was last counted
-	next   [2]*state   // the latest to follow it
+	exits  []move      // the first few that have led from it
 }
 
 // An expander works out the state for one set of high signals.
@@ -182,43 +182,4 @@ func (e *expander) standIn(caller *Instance, component string) *Instance {
 		}
 	}
 	return nil
-}
-
-// maxCached bounds the numbers that the states of one replay hold together.
-const maxCached = 2 << 20
-
-// states replays [from, to). visit, if not nil, is given each stretch of one state;
-// count, if not nil, is given each state once or more, with the cycles that it has had since.
-func (p *Profile) states(from, to int32, visit func(s *state, start, end int32), count func(*state)) {
-	cache, size := map[uint64]*state{}, 0
-	flush := func() {
-		for _, s := range cache {
-			if s.next = [2]*state{}; count != nil {
-				count(s)
-			}
-		}
-		clear(cache)
-		size = 0
-	}
-	last := &state{}
-	p.Recording.replay(from, to, func(l *levels, start, end int32) {
-		s := last.next[0]
-		if s == nil || s.hash != l.hash {
-			if s = last.next[1]; s == nil || s.hash != l.hash {
-				s = cache[l.hash]
-			}
-			if s == nil {
-				if size > maxCached {
-					flush()
-				}
-				s = p.expand(l)
-				cache[l.hash], size = s, size+len(s.leaves)+len(s.active)+2*len(s.useful)+40
-			}
-			last.next = [2]*state{s, last.next[0]}
-		}
-		if s.cycles, last = s.cycles+int64(end-start), s; visit != nil {
-			visit(s, start, end)
-		}
-	})
-	flush()
 }

@@ -80,7 +80,7 @@ func (p *Profile) Tally(from, to int32) *Tally {
 	}
 	t := p.newTally()
 	if p.Recording != nil {
-		p.states(from, to, nil, t.count)
+		p.walk(from, to, nil, t.count)
 	}
 	if whole {
 		p.whole = t

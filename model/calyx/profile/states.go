@@ -1,0 +1,88 @@
+package profile
+
+// A move leads from one state to another.
+type move struct {
+	hash          uint64 // of the state that it leads to
+	to            *state
+	stops, starts []int32 // actors, ascending
+}
+
+func newMove(from, to *state) move {
+	m, before := move{hash: to.hash, to: to}, from.active
+	for _, actor := range to.active {
+		for len(before) > 0 && before[0] < actor {
+			m.stops, before = append(m.stops, before[0]), before[1:]
+		}
+		if len(before) > 0 && before[0] == actor {
+			before = before[1:]
+		} else {
+			m.starts = append(m.starts, actor)
+		}
+	}
+	m.stops = append(m.stops, before...)
+	return m
+}
+
+const (
+	// maxCached bounds the words that the states of one replay hold together.
+	maxCached = 4 << 20
+	maxExits  = 16
+)
+
+// A walker follows the states of a replay.
+type walker struct {
+	*Profile
+	count  func(*state)
+	states map[uint64]*state
+	size   int
+	at     *state
+	rare   move
+}
+
+// walk replays [from, to). visit, if not nil, is given each move with the cycles that follow it, and at
+// last one that stops everything. count, if not nil, is given each state once or more, with the
+// cycles that it has had since.
+func (p *Profile) walk(from, to int32, visit func(m *move, start, end int32), count func(*state)) {
+	w := walker{Profile: p, count: count, states: map[uint64]*state{}, at: &state{}}
+	p.Recording.replay(from, to, func(l *levels, start, end int32) {
+		m := w.move(l)
+		w.at = m.to
+		if w.at.cycles += int64(end - start); visit != nil {
+			visit(m, start, end)
+		}
+	})
+	if w.flush(); visit != nil {
+		end := min(to, p.Cycles())
+		visit(new(newMove(w.at, &state{})), end, end)
+	}
+}
+
+func (w *walker) move(l *levels) *move {
+	for i := range w.at.exits {
+		if m := &w.at.exits[i]; m.hash == l.hash {
+			return m
+		}
+	}
+	if w.size > maxCached {
+		w.flush()
+	}
+	s := w.states[l.hash]
+	if s == nil {
+		s = w.expand(l)
+		w.states[l.hash], w.size = s, w.size+len(s.leaves)+len(s.active)+2*len(s.useful)+40
+	}
+	if w.rare = newMove(w.at, s); len(w.at.exits) < maxExits {
+		w.at.exits, w.size = append(w.at.exits, w.rare), w.size+len(w.rare.stops)+len(w.rare.starts)+20
+	}
+	return &w.rare
+}
+
+func (w *walker) flush() {
+	for _, s := range w.states {
+		if s.exits = nil; w.count != nil {
+			w.count(s)
+		}
+	}
+	clear(w.states)
+	w.size = 0
+}
