@@ -11,12 +11,13 @@ import (
 	kernels "stagelight/parse/cutlass"
 )
 
-// Source files are by-products of the JSON, so that in an archive they come after any other document.
+// The JSON may be called config.json, a name that PIM programs claim, so it is asked first. Source
+// files are its by-products, so that in an archive they come after any other document.
 func init() {
+	formats = slices.Insert(formats, 0,
+		format{name: "cutlass", title: "kernel dataflow JSON", sniff: byContent(kernels.SniffJSON), start: startKernel(readKernelJSON), byProduct: kernels.HasSourceName})
 	formats = append(formats,
-		format{name: "cutlass", title: "CUTLASS kernels in C++", sniff: sniffKernelSource, start: startKernel(kernels.ReadSource), arrange: arrangeKernels},
-		format{name: "cutlass", title: "their dataflow JSON", sniff: byContent(kernels.SniffJSON), start: startKernel(readKernelJSON), byProduct: kernels.HasSourceName},
-	)
+		format{name: "cutlass", title: "CUTLASS kernels in C++", sniff: sniffKernelSource, start: startKernel(kernels.ReadSource), arrange: arrangeKernels})
 }
 
 func sniffKernelSource(name string, head []byte) role {

@@ -31,7 +31,8 @@ func ReadJSON(name string, data []byte, report *model.Report) (*cutlass.Kernel, 
 	}
 	before := len(report.Warnings)
 	if err != nil {
-		report.Flaw(name, int64(line), "Line %d: %v. What comes before is shown.", line, err)
+		report.Warn(name, int64(line), "%v", err)
+		report.Notice("%s:%d: %v. What comes before is shown.", name, line, err)
 	}
 	r.read(root)
 	switch {

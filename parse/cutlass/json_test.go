@@ -69,8 +69,8 @@ func TestBadJSON(t *testing.T) {
 		{`"dst": "buffer:a:b"`, `"dst": "buffer:c"`, `13: $.edges[1].dst is "buffer:c", but no buffer has that name`},
 		{`consumer:2#L9`, `consumer:2#L11`, `15: $.edges[3].dst is "consumer:2#L11", but no op has that id`},
 		{`consumer:2#L9`, `consumer_wg#L9`, `15: $.edges[3].dst is "consumer_wg#L9", but that fits ops of both mma and mma2`},
-		{`"ready"}]}`, `"rea`, `15: Line 15: the JSON is cut short`},
-		{`"ready"}]}`, `"ready"},]}`, `15: Line 15: the JSON is broken`},
+		{`"ready"}]}`, `"rea`, `15: the JSON is cut short`},
+		{`"ready"}]}`, `"ready"},]}`, `15: the JSON is broken`},
 	} {
 		text := strings.Replace(small, c[0], c[1], 1)
 		k, warnings := readJSON(t, text)

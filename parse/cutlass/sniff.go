@@ -11,7 +11,7 @@ import (
 
 // SniffJSON recognises the dataflow JSON by its top-level keys, even if one is missing.
 func SniffJSON(head []byte) bool {
-	if !bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) {
+	if !bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) || !bytes.Contains(head, []byte(`"warp_groups"`)) && !bytes.Contains(head, []byte(`"buffers"`)) {
 		return false
 	}
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(head), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
@@ -42,7 +42,7 @@ func HasSourceName(name string) bool {
 // SniffSource recognises C++ by a line that only C++ has. If the name says C++, any statement or comment will do.
 func SniffSource(name string, head []byte) bool {
 	const longest = 64 << 10
-	if head = head[:min(len(head), longest)]; bytes.IndexByte(head, 0) >= 0 {
+	if head = head[:min(len(head), longest)]; bytes.Count(head, []byte{0}) > len(head)/1000 {
 		return false
 	}
 	switch strings.ToLower(path.Ext(name)) {

@@ -11,7 +11,6 @@ import (
 type walker struct {
 	*program
 	buffers   *bufferTable
-	runs      []*run
 	entered   map[*cxx.Func]bool // from a caller
 	suppliers map[*cxx.Scope][]supplier
 	guardIDs  map[guardKey]int32

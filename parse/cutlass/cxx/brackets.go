@@ -48,7 +48,7 @@ func matchBrackets(tokens []token, file *File) []token {
 			indent = t.indent
 		}
 		m.add(t, indent)
-		starting = t.kind == punctuation && strings.Contains("{};:", t.text) && (len(m.open) == 0 || m.top().text == "{")
+		starting = (t.text == "{" || t.text == "}" || t.text == ";" || t.text == ":") && (len(m.open) == 0 || m.top().text == "{")
 		if t.text == "}" && !starting && len(m.open) > 0 {
 			indent = m.open[len(m.open)-1].indent
 		}

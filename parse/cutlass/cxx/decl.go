@@ -52,7 +52,7 @@ func (p *parser) typeDeclaration(i, end int, template []*Decl) (after int, ok bo
 	case "enum":
 		to := p.find(";", i, end)
 		if open := p.find("{", i, to); open < to {
-			p.split(",", open+1, p.next(open)-1, func(from, to int) {
+			p.split(open+1, p.next(open)-1, func(from, to int) {
 				if p.text(from+1, to) == "=" {
 					p.scope.declare(&Decl{Kind: Constant, Name: p.tokens[from].text, Line: int(p.tokens[from].line), Init: p.expr(from+2, to)})
 				}
@@ -94,7 +94,7 @@ func (p *parser) structure(i, end int, template []*Decl) (after int, ok bool) {
 		}
 	}
 	if bases >= 0 {
-		p.split(",", bases, i, func(from, to int) {
+		p.split(bases, i, func(from, to int) {
 			if text := p.tokens[from].text; text == "public" || text == "private" || text == "protected" {
 				from++
 			}
@@ -207,7 +207,7 @@ func (p *parser) function(s signature, body int, template []*Decl) {
 		}
 	}
 	if p.parameters(f, s.parameters); s.inits >= 0 {
-		p.split(",", s.inits, body, func(from, to int) {
+		p.split(s.inits, body, func(from, to int) {
 			f.Inits = append(f.Inits, &Decl{Name: p.tokens[from].text, Init: p.initialiser(p.qualified(from, to), to), In: f.Scope})
 		})
 	}

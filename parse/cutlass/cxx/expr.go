@@ -33,7 +33,7 @@ func (p *parser) expr(from, end int) *Expr {
 
 // arguments reads what the bracket at a token holds.
 func (p *parser) arguments(open int) (args []*Expr) {
-	p.split(",", open+1, int(p.tokens[open].match), func(from, to int) {
+	p.split(open+1, int(p.tokens[open].match), func(from, to int) {
 		if e := p.expr(from, to); e != nil {
 			args = append(args, e)
 		}
@@ -243,7 +243,7 @@ func (p *parser) lambda(from, end int) (*Expr, int) {
 		}
 		i = p.next(i)
 	}
-	p.split(",", from+1, int(p.tokens[from].match), func(from, to int) {
+	p.split(from+1, int(p.tokens[from].match), func(from, to int) {
 		if equals := p.find("=", from, to); equals > from && equals < to {
 			f.Inits = append(f.Inits, &Decl{Name: p.tokens[equals-1].text, Init: p.expr(equals+1, to), In: p.scope})
 		}

@@ -67,10 +67,10 @@ func (p *parser) find(text string, i, end int) int {
 	return min(i, end)
 }
 
-// split calls each for the parts between separators.
-func (p *parser) split(separator string, i, end int, each func(from, to int)) {
+// split calls each for the parts between commas.
+func (p *parser) split(i, end int, each func(from, to int)) {
 	for i < end {
-		to := p.find(separator, i, end)
+		to := p.find(",", i, end)
 		each(i, to)
 		i = to + 1
 	}

@@ -41,6 +41,8 @@ func scan(source string, file *File) []token {
 		switch c := source[s.at]; {
 		case c == '\n':
 			s.at, s.line, first, indent = s.at+1, s.line+1, true, 0
+		case strings.HasPrefix(source[s.at:], "\x1b["): // a terminal's colour
+			s.at = len(source) - len(strings.TrimPrefix(strings.TrimLeft(source[s.at+2:], "0123456789;"), "m"))
 		case c <= ' ' || c == '\\':
 			if s.at++; first {
 				indent++

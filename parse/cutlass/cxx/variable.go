@@ -81,7 +81,7 @@ func (p *parser) variables(from, end int) (decls []*Decl) {
 			return nil
 		}
 		d := &Decl{Line: int(p.tokens[h.end].line), In: p.scope, Names: []string{}}
-		p.split(",", h.end+1, int(p.tokens[h.end].match), func(from, _ int) { d.Names = append(d.Names, p.tokens[from].text) })
+		p.split(h.end+1, int(p.tokens[h.end].match), func(from, _ int) { d.Names = append(d.Names, p.tokens[from].text) })
 		d.Init = p.initialiser(p.next(h.end), end)
 		return []*Decl{d}
 	}
@@ -91,7 +91,7 @@ func (p *parser) variables(from, end int) (decls []*Decl) {
 		return nil
 	}
 	typ := p.expr(h.typeFrom, h.typeTo)
-	p.split(",", h.name, end, func(i, to int) {
+	p.split(h.name, end, func(i, to int) {
 		for isSpecifier(p.text(i, to)) {
 			i++
 		}
@@ -135,7 +135,7 @@ func (p *parser) parameter(from, end int) *Decl {
 }
 
 func (p *parser) parameters(f *Func, open int) {
-	p.split(",", open+1, int(p.tokens[open].match), func(from, to int) {
+	p.split(open+1, int(p.tokens[open].match), func(from, to int) {
 		d := p.parameter(from, to)
 		f.Params = append(f.Params, d)
 		if p.find("...", from, to) < to {
@@ -147,7 +147,7 @@ func (p *parser) parameters(f *Func, open int) {
 }
 
 func (p *parser) templateParameters(open int) (decls []*Decl) {
-	p.split(",", open+1, int(p.tokens[open].match), func(from, to int) {
+	p.split(open+1, int(p.tokens[open].match), func(from, to int) {
 		if equals := p.find("=", from, to); equals > from && p.tokens[equals-1].kind == word {
 			name := &p.tokens[equals-1]
 			decls = append(decls, &Decl{Kind: Parameter, Name: name.text, Line: int(name.line)})
