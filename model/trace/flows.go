@@ -44,14 +44,18 @@ func (d *Document) connect() []arrow {
 	for _, t := range d.tracks {
 		all = t.bind(all)
 	}
-	for reorder(all, byTime(len(all), func(i int) int64 { return all[i].flow })); len(all) > 0; {
-		n := 1
-		for n < len(all) && all[n].flow == all[0].flow {
-			n++
+	var points []bound // of one flow
+	order := byTime(len(all), func(i int) int64 { return all[i].flow })
+	for i := range all {
+		if order != nil {
+			i = int(order[i])
 		}
-		arrows, all = appendArrows(arrows, all[:n]), all[n:]
+		if len(points) > 0 && points[0].flow != all[i].flow {
+			arrows, points = appendArrows(arrows, points), points[:0]
+		}
+		points = append(points, all[i])
 	}
-	return arrows
+	return appendArrows(arrows, points)
 }
 
 func appendArrows(arrows []arrow, points []bound) []arrow {

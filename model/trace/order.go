@@ -61,9 +61,32 @@ func reorder[T any](list []T, order []int32) []T {
 	return list
 }
 
+// settle is an insertion sort, which gives up unless spans are nearly in order. Most tracers
+// write them as they end, and then each has to pass only those within it.
+func settle(spans []Span) bool {
+	moves := 16 * len(spans)
+	for i := 1; i < len(spans); i++ {
+		s, at := spans[i], i
+		for at > 0 && (spans[at-1].Start > s.Start || spans[at-1].Start == s.Start && spans[at-1].End < s.End) {
+			at--
+		}
+		if moves -= i - at; moves < 0 {
+			return false
+		}
+		if at < i {
+			copy(spans[at+1:], spans[at:i])
+			spans[at] = s
+		}
+	}
+	return true
+}
+
 // sort puts samples in order of time, and spans in order of start with the longest first.
 func (t *Track) sort() {
 	reorder(t.samples, byTime(len(t.samples), func(i int) int64 { return t.samples[i].time }))
+	if settle(t.spans) {
+		return
+	}
 	spans := reorder(t.spans, byTime(len(t.spans), func(i int) int64 { return t.spans[i].Start }))
 	for from, to := 0, 1; to <= len(spans); to++ {
 		if to < len(spans) && spans[to].Start == spans[from].Start {

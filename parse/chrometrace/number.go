@@ -14,6 +14,16 @@ type micros struct{ whole, billionths int64 }
 var places = [...]int64{1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 100, 10, 1, 0}
 
 func parseMicros(text []byte) (m micros, ok bool) {
+	if cap(text) >= 32 { // as the scanner's padding sees to: up to 15 digits and 7 decimals are read by the word
+		whole, n := lines.Leading((*[16]byte)(text[:16]))
+		if n > 0 && n == len(text) {
+			return micros{whole, 0}, true
+		}
+		fraction := lines.At(text[:32], n+1)
+		if decimals := len(text) - n - 1; n > 0 && decimals > 0 && decimals < 8 && text[n] == '.' && fraction.Digits() == decimals {
+			return micros{whole, fraction.Decimal(decimals) * places[decimals-1]}, true
+		}
+	}
 	const mostDigits = 19
 	var whole uint64
 	at := 0
