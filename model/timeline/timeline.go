@@ -47,7 +47,7 @@ const (
 	Waiting
 	Alarming // what went wrong: never merged away
 	Varied   // work whose colour comes from its name; left out of the legend
-	Ghost    // pale and framed, and not counted as work: what never ran, or ran with nothing to show
+	Ghost    // not counted as work; pale and framed, unless its class has a hue
 	Outline  // not of spans, but of their edges
 )
 

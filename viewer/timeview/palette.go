@@ -14,9 +14,10 @@ const shades = 6
 
 // A paint is how the spans of one style look.
 type paint struct {
-	fill   scene.Color
-	shades [shades + 1]scene.Color // by share of work
-	look   timeline.Look
+	fill    scene.Color
+	shades  [shades + 1]scene.Color // by share of work
+	look    timeline.Look
+	ghostly bool // pale and framed
 }
 
 // A palette makes the paints of a theme as they are needed.
@@ -48,7 +49,7 @@ func (p *palette) class(class int) scene.Color {
 		return t.Neutral.Mix(t.Background, 0.55)
 	case c.Look == timeline.Alarming:
 		return t.Bad
-	case c.Look == timeline.Ghost:
+	case c.Look == timeline.Ghost && c.Hue == 0:
 		return t.Neutral.Mix(t.Background, 0.75)
 	case c.Hue != 0 && c.Look == timeline.Outline:
 		return scene.LCh(0.58, 0.17, c.Hue)
@@ -70,7 +71,7 @@ func (p *palette) paint(number int32) *paint {
 	} else {
 		paint.fill = p.class(style.Class)
 	}
-	if paint.look != timeline.Ghost {
+	if paint.ghostly = paint.look == timeline.Ghost && p.t.Classes[style.Class].Hue == 0; !paint.ghostly {
 		paint.fill = paint.fill.Mix(theme.Light.Background, 0.62*float64(style.Shade))
 	}
 	for i := range paint.shades {

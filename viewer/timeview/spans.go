@@ -115,7 +115,7 @@ func (p *painter) decorate(s *timeline.Span, box scene.Rect, dimmed bool) {
 	}
 	if p.drawLabel(upper, s.Style, s.Number, dimmed); style.Edge != 0 {
 		p.front.Outline(box, 2, fade(p.colors.class(style.Edge-1)))
-	} else if p.colors.paint(s.Style).look == timeline.Ghost {
+	} else if p.colors.paint(s.Style).ghostly {
 		p.front.Outline(box, 1, fade(p.f.Theme.Neutral))
 	}
 }
@@ -142,7 +142,7 @@ func (p *painter) drawLabel(box scene.Rect, number, ordinal int32, dimmed bool) 
 	}
 	if dimmed {
 		ink = p.f.Theme.Dim.Fade(0.7)
-	} else if p.colors.paint(number).look == timeline.Ghost {
+	} else if p.colors.paint(number).ghostly {
 		ink = p.f.Theme.Dim
 	}
 	if x1-x0 >= room*font.Width && p.f.Camera.Y.Scale >= viewer.ReadableRow {
