@@ -12,15 +12,14 @@ import (
 	"stagelight/www/browser"
 )
 
-// watchMemory samples the resident memory of all the browser's processes until
-// stop is called, which returns the peak and the last value in megabytes above
-// the first. It needs Linux's /proc, and gives zeros elsewhere.
-func watchMemory(tab *browser.Tab) (stop func() (peak, last float64), err error) {
+// residentMemory returns a gauge of all the browser's processes, in megabytes. It needs Linux's
+// /proc, and gives zeros elsewhere.
+func residentMemory(tab *browser.Tab) (func() float64, error) {
 	info, err := chromedp.CallBrowser(tab, systeminfo.GetProcessInfo, cdp.Empty{})
 	if err != nil {
 		return nil, err
 	}
-	resident := func() (megabytes float64) {
+	return func() (megabytes float64) {
 		for _, process := range info.ProcessInfo {
 			var size, pages int
 			text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/statm", process.ID))
@@ -29,6 +28,14 @@ func watchMemory(tab *browser.Tab) (stop func() (peak, last float64), err error)
 			}
 		}
 		return megabytes
+	}, nil
+}
+
+// watchMemory samples the memory until stop is called, which returns the peak and the last value above the first.
+func watchMemory(tab *browser.Tab) (stop func() (peak, last float64), err error) {
+	resident, err := residentMemory(tab)
+	if err != nil {
+		return nil, err
 	}
 	base, done, peaks := resident(), make(chan struct{}), make(chan float64)
 	go func() {

@@ -67,7 +67,7 @@ type load struct {
 const watchLoad = `void (window.measured = new Promise((resolve, reject) => {
   let chosen, firstRows, loading;
   const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now() - chosen))));
-  addEventListener("change", () => { chosen = performance.now(); }, { capture: true });
+  addEventListener("change", () => { chosen = window.chosenAt = performance.now(); }, { capture: true });
   const observer = new MutationObserver(async () => {
     if (Number(%s) > 0) firstRows ??= frame();
     const state = %s;
