@@ -4,6 +4,7 @@
 
 /** Enough to tell whether a file is compressed. */
 export const MAGIC_SIZE = 4;
+const GATHER_MILLISECONDS = 20;
 
 /** Chromium collects a stream that only its own pending read refers to, and that read then never ends. */
 const inUse = new Set();
@@ -50,18 +51,32 @@ function inPlace(stream, size) {
   };
 }
 
-/** @param {ReadableStream<Block>} stream */
+/**
+ * Gathers the network's many small pieces into one block, but hands on what it has when they pause.
+ * @param {ReadableStream<Block>} stream
+ */
 function copying(stream) {
   const reader = stream.getReader();
   /** @type {Block | undefined} */
   let rest;
+  /** @type {Promise<ReadableStreamReadResult<Block>> | undefined} */
+  let pending;
   return {
     cancel: () => reader.cancel(),
     async fill(/** @type {Block} */ buffer, /** @type {number} */ read) {
+      /** @type {Promise<undefined>} */
+      const patience = new Promise((resolve) => setTimeout(resolve, read === 0 ? 0 : GATHER_MILLISECONDS));
       let filled = 0;
-      while (filled === 0 || read + filled < MAGIC_SIZE) {
-        rest = rest?.length ? rest : (await reader.read()).value;
-        if (!rest) break;
+      while (filled < buffer.length) {
+        if (!rest?.length) {
+          pending ??= reader.read();
+          // A failure waits for the next call, so that what came before it is not lost.
+          const result = await (filled === 0 || read + filled < MAGIC_SIZE
+            ? pending
+            : Promise.race([pending.catch(() => undefined), patience]));
+          if (!result || result.done) break;
+          [rest, pending] = [result.value, undefined];
+        }
         const part = rest.subarray(0, buffer.length - filled);
         buffer.set(part, filled);
         filled += part.length;
