@@ -27,11 +27,11 @@ func sniffKernelSource(name string, head []byte) role {
 	return stranger
 }
 
-// arrangeKernels doubts a folder of C++ that has nothing of CUTLASS, such as a simulator's beside its trace.
+// arrangeKernels doubts a folder of C++ with no pipeline in sight, such as a simulator's beside its trace.
 func arrangeKernels(members []member) []Group {
 	likely := map[int]bool{}
 	for _, m := range members {
-		likely[m.index] = !m.InFolder || kernels.MentionsLibrary(m.head)
+		likely[m.index] = !m.InFolder || kernels.MayHavePipeline(m.head, len(m.head) >= firstLook)
 	}
 	groups := chosenTogether(members)
 	for i, g := range groups {

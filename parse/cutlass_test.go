@@ -11,7 +11,7 @@ import (
 const (
 	producerHeader = "#include \"sides/consumer.hpp\"\nvoid load(Pipe pipe, State s) {\n  pipe.producer_acquire(s);\n  pipe.producer_commit(s);\n}\n"
 	consumerHeader = "void mma(Pipe pipe, State s) {\n  pipe.consumer_wait(s);\n  pipe.consumer_release(s);\n}\n"
-	plainSource    = "#include <cstdio>\nint main() { return 0; }\n"
+	plainSource    = "#include <cutlass/cutlass.h>\nint main() { return 0; }\n"
 	dataflow       = `{"source_file": "k.hpp", "pipelines": [], "buffers": [{"name": "tile", "layout": "L"}], "warp_groups": [], "edges": []}`
 )
 

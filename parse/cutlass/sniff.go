@@ -72,7 +72,7 @@ func callsRing(line []byte) bool {
 	return bytes.Contains(line, []byte(".producer_acquire(")) || bytes.Contains(line, []byte(".consumer_wait("))
 }
 
-// MentionsLibrary reports whether C++ seems to be written with CUTLASS.
-func MentionsLibrary(head []byte) bool {
-	return bytes.Contains(head, []byte("cutlass")) || bytes.Contains(head, []byte("cute")) || callsRing(head)
+// MayHavePipeline judges C++ by its first bytes, which are all of it unless it is cut.
+func MayHavePipeline(head []byte, cut bool) bool {
+	return callsRing(head) || bytes.Contains(head, []byte("expect_tx(")) || cut && bytes.Contains(head, []byte("Pipeline"))
 }
