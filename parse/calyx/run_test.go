@@ -171,6 +171,13 @@ func TestMergedInstanceIsFound(t *testing.T) {
 	}
 }
 
+func TestUndrivenInstanceIsNamed(t *testing.T) {
+	o := open(t, file("x.vcd", strings.Replace(race.waveform, "_cell_probe", "_contcell_probe", 1)))
+	if got := fmt.Sprint(o.result.Report().Notices); !strings.Contains(got, "have no slices: main.m.") {
+		t.Error(got)
+	}
+}
+
 // exercise asks a document all that the page could.
 func exercise(t testing.TB, result *parse.Result) {
 	t.Helper()

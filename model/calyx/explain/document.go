@@ -102,6 +102,9 @@ func (d *Document) Report(report *model.Report) {
 	case !d.Recording.Finished:
 		report.Notice("The waveform ends before the design is done. Its %s are shown.", panel.Count(d.Cycles(), "cycle"))
 	}
+	if unseen := d.Unseen(); unseen != nil {
+		report.Notice("These instances run without a group that drives them, so they are on no stack and have no slices: %s.", calyx.List(unseen))
+	}
 	var collapsed []string
 	for _, t := range d.Things {
 		if t.Node != nil && t.Node.Damage == calyx.Collapsed && len(t.Component.Instances) > 0 {

@@ -52,10 +52,10 @@ type Actor struct {
 	Control  *Control
 	Thing    ID
 
-	signal   Signal
-	calls    []*call  // a group's
-	startsOf []Signal // the probes of the groups that start a group
-	visited  int      // the last expansion that met it
+	signal      Signal
+	calls       []*call  // a group's
+	startsOf    []Signal // the probes of the groups that start a group
+	memo, above memo     // of its own frame, and of that of the statement around a group
 }
 
 // A call is a probe of what a group does.
@@ -65,6 +65,7 @@ type call struct {
 	name     string
 	group    *Actor
 	instance *Instance // nil if the cell was merged into another, or passed by reference
+	memo     memo
 }
 
 // New joins what was read. What does not belong together goes to report.
@@ -186,4 +187,15 @@ func (p *Profile) Cycles() int32 {
 		return 0
 	}
 	return p.Recording.Cycles
+}
+
+// Unseen returns the paths of the instances whose groups run although no group ever drives them.
+func (p *Profile) Unseen() (paths []string) {
+	for _, in := range p.Instances {
+		ran := func(a *Actor) bool { return p.Recording.rose[a.signal>>6]>>(a.signal&63)&1 != 0 }
+		if in.Parent != nil && in.calls == nil && p.Cycles() > 0 && slices.ContainsFunc(in.Groups, ran) && p.Whole().Actors[in.Index] == 0 {
+			paths = append(paths, in.Path)
+		}
+	}
+	return paths
 }

@@ -41,7 +41,8 @@ type Recording struct {
 	// number of cycles, all as varints. The last step's number is not yet written.
 	chunks [][]byte
 	last   []uint64
-	since  int32 // the cycle at which the last step began
+	rose   []uint64 // the signals that were ever high
+	since  int32    // the cycle at which the last step began
 }
 
 const chunkSize = 256 << 10
@@ -49,7 +50,7 @@ const chunkSize = 256 << 10
 // Add appends a cycle, given a bit for each signal.
 func (r *Recording) Add(levels []uint64) {
 	if r.Cycles == 0 {
-		r.last, r.chunks = make([]uint64, len(levels)), [][]byte{{0}}
+		r.last, r.rose, r.chunks = make([]uint64, len(levels)), make([]uint64, len(levels)), [][]byte{{0}}
 	}
 	chunk, previous := r.chunks[len(r.chunks)-1], -1
 	for i, word := range levels {
@@ -60,7 +61,7 @@ func (r *Recording) Add(levels []uint64) {
 			signal := i<<6 + bits.TrailingZeros64(changed)
 			chunk, previous = binary.AppendUvarint(chunk, uint64(signal-previous)), signal
 		}
-		r.last[i] = word
+		r.last[i], r.rose[i] = word, r.rose[i]|word
 	}
 	if previous >= 0 {
 		r.chunks[len(r.chunks)-1] = append(chunk, 0)

@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"math/bits"
 	"slices"
 	"strconv"
 )
@@ -10,7 +11,6 @@ type Frame struct {
 	Label  string
 	Parent int32 // -1 for the top instance
 	Thing  ID
-	Works  bool // it is a group or a primitive
 }
 
 type frameKey struct {
@@ -30,43 +30,69 @@ type state struct {
 	exits  []move      // the first few that have led from it
 }
 
+// A memo is the frame that something was last given, and under which parent. That seldom changes.
+type memo struct {
+	parent, frame int32
+	valid         bool
+}
+
+func (m *memo) holds(parent int32) bool { return m.valid && m.parent == parent }
+
 // An expander works out the state for one set of high signals.
 type expander struct {
 	*Profile
 	*levels
-	*state
-	stamp int
+	leaves  []int32
+	useful  []*Instance
+	entered []uint64 // a bit for each actor
+	working int      // the leaves so far that are groups or primitives
 }
 
-func (p *Profile) expand(l *levels) *state {
-	top := p.Instances[0]
-	e := expander{p, l, &state{hash: l.hash}, top.visited + 1}
-	e.instance(top, e.frame(frameKey{parent: -1}, func() Frame { return Frame{Label: top.Name, Thing: top.Thing} }))
-	slices.Sort(e.active)
-	return e.state
+func (e *expander) expand(l *levels) *state {
+	if e.levels, e.leaves, e.useful = l, e.leaves[:0], e.useful[:0]; e.entered == nil {
+		e.entered = make([]uint64, len(e.Actors)/64+1)
+	}
+	top := e.Instances[0]
+	e.instance(top, e.frame(&top.memo, frameKey{parent: -1}, func() Frame { return Frame{Label: top.Name, Thing: top.Thing} }))
+	count := 0
+	for _, word := range e.entered {
+		count += bits.OnesCount64(word)
+	}
+	s := &state{hash: l.hash, leaves: slices.Clone(e.leaves), useful: slices.Clone(e.useful), active: make([]int32, 0, count)}
+	for i, word := range e.entered {
+		for ; word != 0; word &= word - 1 {
+			s.active = append(s.active, int32(i<<6+bits.TrailingZeros64(word)))
+		}
+	}
+	clear(e.entered)
+	return s
 }
 
-func (e *expander) frame(key frameKey, describe func() Frame) int32 {
+func (e *expander) frame(m *memo, key frameKey, describe func() Frame) int32 {
+	if m.holds(key.parent) {
+		return m.frame
+	}
 	index, known := e.frames[key]
 	if !known {
 		f := describe()
 		f.Parent, index = key.parent, int32(len(e.Frames))
 		e.frames[key], e.Frames = index, append(e.Frames, f)
 	}
+	*m = memo{key.parent, index, true}
 	return index
 }
 
+func (e *expander) met(a *Actor) bool { return e.entered[a.Index>>6]>>(a.Index&63)&1 != 0 }
+
 // enter reports whether an actor is new to this cycle. One that is called twice is expanded once.
 func (e *expander) enter(a *Actor) bool {
-	if a.visited == e.stamp {
-		return false
-	}
-	a.visited, e.active = e.stamp, append(e.active, a.Index)
-	return true
+	met := e.met(a)
+	e.entered[a.Index>>6] |= 1 << (a.Index & 63)
+	return !met
 }
 
 func (e *expander) instance(in *Instance, frame int32) {
-	first := len(e.leaves)
+	first, working := len(e.leaves), e.working
 	if e.enter(&in.Actor) {
 		for _, g := range in.Groups {
 			if e.on(g.signal) && !slices.ContainsFunc(g.startsOf, e.on) {
@@ -74,14 +100,14 @@ func (e *expander) instance(in *Instance, frame int32) {
 			}
 		}
 		for _, control := range slices.Backward(in.Controls) {
-			if e.on(control.signal) && control.visited != e.stamp {
+			if e.on(control.signal) && !e.met(control) {
 				e.leaves = append(e.leaves, e.control(control, e.controls(in, control.Control.around, frame)))
 			}
 		}
 	}
 	if len(e.leaves) == first {
 		e.leaves = append(e.leaves, frame)
-	} else if slices.ContainsFunc(e.leaves[first:], func(leaf int32) bool { return e.Frames[leaf].Works }) {
+	} else if e.working > working {
 		e.useful = append(e.useful, in)
 	}
 }
@@ -92,7 +118,10 @@ func (e *expander) above(g *Actor, frame int32) int32 {
 	if e.Side.Controls != nil {
 		return e.controls(g.Instance, g.Group.controls, frame)
 	}
-	return e.statements(g.Group.within, frame)
+	if !g.above.holds(frame) {
+		g.above = memo{frame, e.statements(g.Group.within, frame), true}
+	}
+	return g.above.frame
 }
 
 func (e *expander) statements(id ID, frame int32) int32 {
@@ -103,7 +132,7 @@ func (e *expander) statements(id ID, frame int32) int32 {
 	if frame = e.statements(e.Things[id].Parent, frame); !n.Kind.IsContainer() || n.Line == 0 {
 		return frame
 	}
-	return e.frame(frameKey{parent: frame, thing: id}, func() Frame {
+	return e.frame(&memo{}, frameKey{parent: frame, thing: id}, func() Frame {
 		return Frame{Label: "L" + strconv.Itoa(n.Line) + ":" + n.Kind.String() + " (ctrl)", Thing: id}
 	})
 }
@@ -119,11 +148,11 @@ func (e *expander) controls(in *Instance, indexes []int, frame int32) int32 {
 
 func (e *expander) control(a *Actor, parent int32) int32 {
 	e.enter(a)
-	return e.frame(frameKey{parent: parent, actor: a}, func() Frame { return Frame{Label: a.Control.Label + " (ctrl)", Thing: a.Thing} })
+	return e.frame(&a.memo, frameKey{parent: parent, actor: a}, func() Frame { return Frame{Label: a.Control.Label + " (ctrl)", Thing: a.Thing} })
 }
 
 func (e *expander) group(g *Actor, parent int32) {
-	frame := e.frame(frameKey{parent: parent, actor: g}, func() Frame { return Frame{Label: g.Group.Name, Thing: g.Thing, Works: true} })
+	frame := e.frame(&g.memo, frameKey{parent: parent, actor: g}, func() Frame { return Frame{Label: g.Group.Name, Thing: g.Thing} })
 	first := len(e.leaves)
 	if e.enter(g) {
 		for _, c := range g.calls {
@@ -133,7 +162,7 @@ func (e *expander) group(g *Actor, parent int32) {
 		}
 	}
 	if len(e.leaves) == first {
-		e.leaves = append(e.leaves, frame)
+		e.leaves, e.working = append(e.leaves, frame), e.working+1
 	}
 }
 
@@ -143,24 +172,26 @@ func (e *expander) call(g *Actor, c *call, parent int32) {
 	case startsGroup:
 		e.group(c.group, parent)
 	case usesPrimitive:
-		e.leaves = append(e.leaves, e.frame(frameKey{parent: parent, call: c}, func() Frame {
+		e.working++
+		e.leaves = append(e.leaves, e.frame(&c.memo, frameKey{parent: parent, call: c}, func() Frame {
 			label := c.name + " (primitive)"
 			if other := component.merged[c.name]; other != "" {
 				label += " -> " + other
 			}
-			return Frame{Label: label, Thing: g.Thing, Works: true}
+			return Frame{Label: label, Thing: g.Thing}
 		}))
 	default:
 		in := c.instance
 		if in == nil {
+			c.memo = memo{} // it may be another instance this time
 			if in = e.standIn(g.Instance, component.types[c.name]); in == nil {
 				return
 			}
 		}
-		if in.visited == e.stamp && slices.ContainsFunc(g.calls, func(other *call) bool { return other != c && other.instance == in && e.on(other.signal) }) {
+		if e.met(&in.Actor) && slices.ContainsFunc(g.calls, func(other *call) bool { return other != c && other.instance == in && e.on(other.signal) }) {
 			return // a second probe of the same port
 		}
-		e.instance(in, e.frame(frameKey{parent: parent, actor: &in.Actor, call: c}, func() Frame {
+		e.instance(in, e.frame(&c.memo, frameKey{parent: parent, actor: &in.Actor, call: c}, func() Frame {
 			label := c.name
 			if in.Name != c.name {
 				label += " (" + in.Name + ")"
@@ -176,7 +207,7 @@ func (e *expander) standIn(caller *Instance, component string) *Instance {
 	for ; caller != nil; caller = caller.Parent {
 		for _, in := range caller.Inner {
 			driven := func(c *call) bool { return e.on(c.signal) }
-			if e.on(in.signal) && in.visited != e.stamp && !slices.ContainsFunc(in.calls, driven) && (component == "" || component == in.Component.Name) {
+			if e.on(in.signal) && !e.met(&in.Actor) && !slices.ContainsFunc(in.calls, driven) && (component == "" || component == in.Component.Name) {
 				return in
 			}
 		}

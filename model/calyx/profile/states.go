@@ -1,5 +1,7 @@
 package profile
 
+import "slices"
+
 // A move leads from one state to another.
 type move struct {
 	hash          uint64 // of the state that it leads to
@@ -7,8 +9,10 @@ type move struct {
 	stops, starts []int32 // actors, ascending
 }
 
-func newMove(from, to *state) move {
-	m, before := move{hash: to.hash, to: to}, from.active
+// between makes m the move between two states, reusing its space.
+func (m *move) between(from, to *state) *move {
+	*m = move{to.hash, to, m.stops[:0], m.starts[:0]}
+	before := from.active
 	for _, actor := range to.active {
 		for len(before) > 0 && before[0] < actor {
 			m.stops, before = append(m.stops, before[0]), before[1:]
@@ -31,7 +35,7 @@ const (
 
 // A walker follows the states of a replay.
 type walker struct {
-	*Profile
+	expander
 	count  func(*state)
 	states map[uint64]*state
 	size   int
@@ -43,7 +47,7 @@ type walker struct {
 // last one that stops everything. count, if not nil, is given each state once or more, with the
 // cycles that it has had since.
 func (p *Profile) walk(from, to int32, visit func(m *move, start, end int32), count func(*state)) {
-	w := walker{Profile: p, count: count, states: map[uint64]*state{}, at: &state{}}
+	w := walker{expander: expander{Profile: p}, count: count, states: map[uint64]*state{}, at: &state{}}
 	p.Recording.replay(from, to, func(l *levels, start, end int32) {
 		m := w.move(l)
 		w.at = m.to
@@ -53,7 +57,7 @@ func (p *Profile) walk(from, to int32, visit func(m *move, start, end int32), co
 	})
 	if w.flush(); visit != nil {
 		end := min(to, p.Cycles())
-		visit(new(newMove(w.at, &state{})), end, end)
+		visit(w.rare.between(w.at, &state{}), end, end)
 	}
 }
 
@@ -66,15 +70,17 @@ func (w *walker) move(l *levels) *move {
 	if w.size > maxCached {
 		w.flush()
 	}
-	s := w.states[l.hash]
-	if s == nil {
+	s, known := w.states[l.hash]
+	if !known {
 		s = w.expand(l)
 		w.states[l.hash], w.size = s, w.size+len(s.leaves)+len(s.active)+2*len(s.useful)+40
 	}
-	if w.rare = newMove(w.at, s); len(w.at.exits) < maxExits {
-		w.at.exits, w.size = append(w.at.exits, w.rare), w.size+len(w.rare.stops)+len(w.rare.starts)+20
+	m := w.rare.between(w.at, s)
+	if known && len(w.at.exits) < maxExits {
+		w.at.exits = append(w.at.exits, move{m.hash, s, slices.Clone(m.stops), slices.Clone(m.starts)})
+		w.size += len(m.stops) + len(m.starts) + 20
 	}
-	return &w.rare
+	return m
 }
 
 func (w *walker) flush() {
