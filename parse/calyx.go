@@ -80,7 +80,9 @@ func (c *calyxReader) finish() (model.Document, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if c.OnlyStacks {
+	if c.OnlyStacks && profile.Recording == nil {
+		return nil, fmt.Errorf("%s: stacks come from a run: give the program's %s too", profile.Program.Files[0].Name, calyx.UsualWaveform)
+	} else if c.OnlyStacks {
 		c.sink = model.Discard
 	}
 	return explain.New(profile, c.sink), nil

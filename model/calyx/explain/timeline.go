@@ -31,7 +31,7 @@ func (d *Document) publishTimeline(sink model.Sink) {
 		Classes: []timeline.Class{
 			classGroup:       {Name: "Group", Look: timeline.Varied},
 			classAround:      {Name: "Instance, or control group", Look: timeline.Ghost},
-			classOnlyControl: {Name: "Only control", Look: timeline.Outline, Hue: 55},
+			classOnlyControl: {Name: "Only control", Look: timeline.Ghost, Hue: 40},
 		},
 	})
 	for _, a := range d.Actors { // so that a style has the number of its actor
@@ -41,7 +41,7 @@ func (d *Document) publishTimeline(sink model.Sink) {
 		}
 		b.Define(style)
 	}
-	idle := b.Define(timeline.Style{Name: "only control", Class: classAround, Edge: classOnlyControl + 1})
+	idle := b.Define(timeline.Style{Name: "only control", Class: classOnlyControl})
 	b.Group("")
 	b.Track("Only control", onlyControlRow)
 	for i, slice := range s.OnlyControl {
