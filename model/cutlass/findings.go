@@ -3,6 +3,7 @@ package cutlass
 import (
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 )
 
@@ -57,15 +58,7 @@ func (k *Kernel) Findings() []Finding {
 		f.op(op)
 	}
 	f.batches()
-	slices.SortStableFunc(f.found, func(a, b Finding) int {
-		switch {
-		case a.Fault == b.Fault:
-			return 0
-		case a.Fault:
-			return -1
-		}
-		return 1
-	})
+	sort.SliceStable(f.found, func(i, j int) bool { return f.found[i].Fault && !f.found[j].Fault })
 	return f.found
 }
 

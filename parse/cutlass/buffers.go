@@ -2,7 +2,7 @@ package cutlass
 
 import (
 	"cmp"
-	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -242,7 +242,10 @@ func (p *program) stages(count typeRef) cutlass.Stages {
 
 // finish numbers the buffers in the order of the text.
 func (t *bufferTable) finish(fileIndex map[string]int) (buffers []cutlass.Buffer) {
-	slices.SortStableFunc(t.all, func(a, b *buffer) int { return cmp.Or(fileIndex[a.File]-fileIndex[b.File], a.Line-b.Line) })
+	sort.SliceStable(t.all, func(i, j int) bool {
+		a, b := t.all[i], t.all[j]
+		return cmp.Or(fileIndex[a.File]-fileIndex[b.File], a.Line-b.Line) < 0
+	})
 	names := distinct(len(t.all), func(i int) (name, origin string) {
 		if owner := t.all[i].owner; owner != nil {
 			origin = owner.Name

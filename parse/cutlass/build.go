@@ -3,6 +3,7 @@ package cutlass
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -54,8 +55,9 @@ func build(p *program, buffers *bufferTable, runs []*run) *cutlass.Kernel {
 // findOps makes an op of each place with events, and a group of each function with ops.
 func (b *builder) findOps() {
 	sorted := slices.Clone(b.events)
-	slices.SortStableFunc(sorted, func(x, y *event) int {
-		return cmp.Or(b.fileOf[x.fn.Scope.File]-b.fileOf[y.fn.Scope.File], x.fn.Line-y.fn.Line, int(x.at.Offset-y.at.Offset))
+	sort.SliceStable(sorted, func(i, j int) bool {
+		x, y := sorted[i], sorted[j]
+		return cmp.Or(b.fileOf[x.fn.Scope.File]-b.fileOf[y.fn.Scope.File], x.fn.Line-y.fn.Line, int(x.at.Offset-y.at.Offset)) < 0
 	})
 	var last *event
 	for _, e := range sorted {

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"sort"
 	"strings"
 
 	"stagelight/model"
@@ -88,7 +89,9 @@ func hiddenOps(file *cxx.File) (problems []cxx.Problem) {
 			problems = append(problems, cxx.Problem{Line: macro.FirstUse, Text: "macros are not expanded, so the ops in " + macro.Name + " are left out"})
 		}
 	}
-	slices.SortFunc(problems, func(a, b cxx.Problem) int { return cmp.Or(a.Line-b.Line, strings.Compare(a.Text, b.Text)) })
+	sort.Slice(problems, func(i, j int) bool {
+		return cmp.Or(problems[i].Line-problems[j].Line, strings.Compare(problems[i].Text, problems[j].Text)) < 0
+	})
 	return problems
 }
 

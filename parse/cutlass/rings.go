@@ -3,6 +3,7 @@ package cutlass
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
 	"stagelight/model/cutlass"
@@ -122,7 +123,9 @@ func mergeNamesakes(all []*candidate) []*candidate {
 	}
 	vagueness := func(c *candidate) int { return truth(c.alias == nil) + truth(c.alias == nil && c.Buffers == nil) }
 	byName := map[key][]*candidate{}
-	for _, c := range slices.SortedStableFunc(slices.Values(all), func(a, b *candidate) int { return vagueness(a) - vagueness(b) }) {
+	sorted := slices.Clone(all)
+	sort.SliceStable(sorted, func(i, j int) bool { return vagueness(sorted[i]) < vagueness(sorted[j]) })
+	for _, c := range sorted {
 		k := key{c.class, c.Name}
 		fitting := slices.DeleteFunc(slices.Clone(byName[k]), func(other *candidate) bool { return c.Alias != other.Alias })
 		if len(fitting) == 0 {
@@ -209,7 +212,7 @@ func (b *builder) nameRings(all []*candidate) {
 		return c.first.run.root.Line
 	}
 	file := func(c *candidate) int { return b.fileOf[c.first.run.root.Scope.File] }
-	slices.SortStableFunc(all, func(x, y *candidate) int { return cmp.Or(file(x)-file(y), line(x)-line(y)) })
+	sort.SliceStable(all, func(i, j int) bool { return cmp.Or(file(all[i])-file(all[j]), line(all[i])-line(all[j])) < 0 })
 	names := distinct(len(all), func(i int) (name, origin string) { return all[i].Name, all[i].Alias })
 	for i, c := range all {
 		c.Name = names[i]

@@ -3,6 +3,7 @@ package cutlass
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
 	"stagelight/parse/cutlass/cxx"
@@ -37,7 +38,9 @@ func (w *walker) suppliersOf(class *cxx.Scope) []supplier {
 			}
 		}
 	}
-	slices.SortFunc(methods, func(a, b *cxx.Func) int { return cmp.Or(a.Line-b.Line, strings.Compare(a.Name, b.Name)) })
+	sort.SliceStable(methods, func(i, j int) bool {
+		return cmp.Or(methods[i].Line-methods[j].Line, strings.Compare(methods[i].Name, methods[j].Name)) < 0
+	})
 	var found []supplier
 	w.supplying = true
 	for _, f := range methods[:min(len(methods), 2*maxCandidates)] {
