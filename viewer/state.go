@@ -40,6 +40,9 @@ func (v *Viewer) State() State {
 // Restore goes to a state. What is missing follows from the rest: the rows that start at its time,
 // the time of its row, or the place of its selection.
 func (v *Viewer) Restore(s State) error {
+	if picture, ok := v.view.(Picture); ok && s.Selection != nil {
+		picture.Unfold(*s.Selection)
+	}
 	v.refit()
 	v.jump(v.home())
 	b := v.view.Bounds()

@@ -31,13 +31,14 @@ func TestTheKeyboardCanSelectAndMeasure(t *testing.T) {
 
 func TestEveryControlHasAName(t *testing.T) {
 	p := newPage(t)
+	controls := `"button" "tab" "textbox" "searchbox" "combobox" "slider" "spinbutton" "checkbox" "link"`
 	check := func(where string) {
 		tree, err := chromedp.Call(p, accessibility.GetFullAXTree, accessibility.GetFullAXTreeParams{})
 		if err != nil {
 			t.Fatal(err)
 		}
 		for _, node := range tree.Nodes {
-			if node.Ignored || node.Role == nil || !strings.Contains(`"button""tab""textbox""searchbox""combobox""slider""spinbutton""checkbox""link"`, string(node.Role.Value)) {
+			if node.Ignored || node.Role == nil || !strings.Contains(controls, string(node.Role.Value)) {
 				continue
 			}
 			if node.Name == nil || string(node.Name.Value) == `""` {

@@ -75,6 +75,7 @@ func (e *exporter) run(cmd *cobra.Command, paths []string) error {
 	case e.to == "png":
 		return errors.New("only the page writes PNG; here, use --to svg")
 	}
+	e.options.OnlyStacks = strings.HasSuffix(e.to, "folded")
 	if err := e.find(cmd, paths); err != nil {
 		return err
 	}

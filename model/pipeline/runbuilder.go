@@ -52,7 +52,8 @@ func (r *RunBuilder) Stage(lane, name string, traits Traits) StageID {
 func (r *RunBuilder) Thread(name []byte) int32 { return r.b.Thread(name) }
 
 // Add starts an op, which is good until the next Add. The caller sets its Done and
-// its Stages, and appends its Deps without their rows.
+// its Stages, and appends its Deps. In place of a Row, each has the ticks by which
+// the producer was born before the op, or 0 if that is not known.
 func (r *RunBuilder) Add(id, born int64, thread int32, fate Fate) *Op {
 	k, op := key{id, born}, &r.op
 	if r.rows == chunkRows || k.before(r.last) || len(r.text) > maxDraftText {

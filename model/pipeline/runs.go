@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"cmp"
+	"slices"
 	"sort"
 
 	"stagelight/model"
@@ -156,14 +157,19 @@ func (t *Trace) gatherText(c *chunk) *chunkText {
 func (t *Trace) gatherOps(index int) []Op {
 	c, ops := &t.chunks[index], gather(t, index, &t.runs.ops, t.blockOps)
 	retired := c.retiredBefore
+	_, whole := t.wholeBlock(c)
 	for i := range ops {
 		op := &ops[i]
+		if !whole {
+			op.Deps = slices.Clone(op.Deps) // the block's own stay in a cache
+		}
+		for j, dep := range op.Deps {
+			lead := int64(dep.Row - op.Row) // both count from the start of the block
+			op.Deps[j].Row = t.producer(key{dep.ID, t.runs.chunkKeys.Get(index)[i].born - lead})
+		}
 		if op.Row = c.first + i; op.Fate == Retired {
 			op.RetireID = retired
 			retired++
-		}
-		for j := range op.Deps {
-			op.Deps[j].Row = t.producer(key{op.Deps[j].ID, t.runs.chunkKeys.Get(index)[i].born})
 		}
 	}
 	return ops

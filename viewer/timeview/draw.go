@@ -1,8 +1,6 @@
 package timeview
 
 import (
-	"slices"
-
 	"stagelight/model/timeline"
 	"stagelight/viewer"
 	"stagelight/viewer/scene"
@@ -121,14 +119,12 @@ func (p *painter) drawFlows() (all bool) {
 		to, hasTo := p.endY(flow.To)
 		return from, to, hasFrom && hasTo && max(from, to) >= f.Plot.Y0 && min(from, to) <= f.Plot.Y1
 	}
-	alarm, drawn := f.Theme.Bad, map[[5]int]bool{} // faint arrows in one place would add up to a bold one
-	if slices.ContainsFunc(p.legend, func(class int) bool { return p.t.Classes[class].Look == timeline.Alarming }) {
-		alarm = f.Theme.Text // the spans under it are red
-	}
+	drawn := map[[5]int]bool{} // faint arrows in one place would add up to a bold one
 	draw := func(flow *timeline.Flow, width float64, ink scene.Color) {
 		y0, y1, visible := heights(flow)
 		if x0, x1 := f.X(flow.From.Time), f.X(flow.To.Time); visible && flow.Alarming {
-			l.Arrow(x0, y0, x1, y1, 2, 9, alarm)
+			l.Arrow(x0, y0, x1, y1, 5, 13, f.Theme.Background) // so that it stands out from red spans
+			l.Arrow(x0, y0, x1, y1, 2, 9, f.Theme.Bad)
 		} else if at := [...]int{int(x0), int(y0), int(x1), int(y1), int(2 * width)}; visible && !drawn[at] {
 			drawn[at] = true
 			l.Arrow(x0, y0, x1, y1, width, 5+2*width, ink)

@@ -6,10 +6,14 @@ import (
 
 	"stagelight/model"
 	"stagelight/model/analysis/workbench"
+	"stagelight/model/diagram"
+	"stagelight/model/flame"
 	"stagelight/model/pim/sequence"
 	"stagelight/model/pipeline"
 	"stagelight/model/timeline"
 	"stagelight/viewer"
+	"stagelight/viewer/diagramview"
+	"stagelight/viewer/flameview"
 	"stagelight/viewer/pipeview"
 	"stagelight/viewer/seqview"
 	"stagelight/viewer/timeview"
@@ -50,8 +54,15 @@ func (d *Document) Apply(record model.Record, blobs model.Blobs) {
 
 // decoders has the views that one record makes by itself.
 var decoders = map[model.Kind]func(record []byte, blobs model.Blobs) viewer.View{
-	timeline.Records: func(r []byte, blobs model.Blobs) viewer.View { return timeview.New(timeline.Decode(r, blobs)) },
-	sequence.Records: func(r []byte, _ model.Blobs) viewer.View { return seqview.New(sequence.Decode(r)) },
+	timeline.Records:    func(r []byte, blobs model.Blobs) viewer.View { return timeview.New(timeline.Decode(r, blobs)) },
+	sequence.Records:    func(r []byte, _ model.Blobs) viewer.View { return seqview.New(sequence.Decode(r)) },
+	diagram.Records:     func(r []byte, _ model.Blobs) viewer.View { return diagramview.New(diagram.Decode(r)) },
+	flame.Records:       decodeFlame,
+	flame.ScaledRecords: decodeFlame,
+}
+
+func decodeFlame(record []byte, _ model.Blobs) viewer.View {
+	return flameview.New(flame.Decode(record))
 }
 
 // read returns the view that a record makes, or nil if it only changes one.

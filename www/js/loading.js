@@ -5,6 +5,7 @@ import { drawn } from "./frames.js";
 import { query } from "./queries.js";
 import { Server } from "./server.js";
 import { openWhole } from "./source.js";
+import * as stage from "./stage.js";
 import * as workers from "./workers.js";
 
 /** @typedef {import("./protocol.js").Source} Source */
@@ -12,6 +13,7 @@ import * as workers from "./workers.js";
 /** While a file loads, frames take processor time from the parser, so they are rationed. */
 const PROGRESS_MILLISECONDS = 300;
 const PROGRESS_STEPS_PER_FRAME = 5;
+const SMALL_BYTES = 256 << 10;
 
 /** Settles when all loads asked for so far have ended. @type {Promise<unknown>} */
 let queue = Promise.resolve();
@@ -72,6 +74,11 @@ async function gather(promised) {
   });
 }
 
+/** @param {Doc} doc */
+function small({ sources }) {
+  return sources.reduce((sum, { contents }) => sum + (contents instanceof Blob ? contents.size : SMALL_BYTES), 0) < SMALL_BYTES;
+}
+
 function useIdleTime() {
   if (state.docs.some((doc) => doc.loading)) return;
   if (parent === window) state.current?.server?.prepare();
@@ -88,6 +95,7 @@ async function load(doc, enqueue, { arrive, joins }) {
   const timer = setInterval(() => (++steps % PROGRESS_STEPS_PER_FRAME ? changed() : refresh(doc)), PROGRESS_MILLISECONDS);
   const { stream } = doc;
   const before = state.current;
+  let hidden = false;
   const read = (/** @type {Source[]} */ sources, /** @type {string[] | undefined} */ wants) =>
     workers.load(
       sources,
@@ -100,7 +108,9 @@ async function load(doc, enqueue, { arrive, joins }) {
         batch(batch) {
           const first = !doc.view;
           doc.apply(stream, batch);
-          if (first) show(doc);
+          // A small document is drawn once, when it is whole and the side bar has taken its place.
+          if (first && !small(doc)) show(doc);
+          else hidden ||= first;
         },
         progress(share) {
           doc.progress = share;
@@ -122,6 +132,8 @@ async function load(doc, enqueue, { arrive, joins }) {
       changes.dispatchEvent(new CustomEvent("crash", { detail: { doc, reason } }));
     if (resident) doc.server = new Server(resident, doc.closed.signal, { progressed: changed, blobs: stream.blobs, crashed });
     doc.revise(loaded);
+    if (hidden) show(doc);
+    hidden = false;
     doc.stop.signal.throwIfAborted();
     await arrive?.(doc);
     return doc;
@@ -135,7 +147,8 @@ async function load(doc, enqueue, { arrive, joins }) {
     throw error;
   } finally {
     clearInterval(timer);
-    refresh(doc);
+    (hidden && !doc.closed.signal.aborted ? show : refresh)(doc);
+    stage.measure();
     await drawn();
     doc.loading = false;
     if (doc.view) changed();

@@ -1,5 +1,5 @@
 // Browsers compile WebAssembly and shaders as they are first used, which would
-// cost the first real file half a second. So the empty page opens a sample out of
+// cost the first real file half a second. So the empty page opens samples out of
 // sight, and gives that up as soon as the user brings a file.
 
 import { sampleSource } from "./assets.js";
@@ -9,13 +9,23 @@ import * as workers from "./workers.js";
 
 /** No document has this id. */
 const ID = -1;
+/** One for each kind of view: ops, a diagram, a timeline. */
+const SAMPLES = ["out-of-order-core.kanata", "attention_mainloop.hpp", "uneven.schedule.json"];
 
 /** @param {AbortSignal} abandon */
 export async function rehearse(abandon) {
+  for (const file of SAMPLES) if (!abandon.aborted) await play(file, abandon);
+}
+
+/**
+ * @param {string} file
+ * @param {AbortSignal} abandon
+ */
+async function play(file, abandon) {
   /** @type {Worker | undefined} */
   let resident;
   try {
-    const source = await sampleSource(BUILD.samples[0].file);
+    const source = await sampleSource(file);
     abandon.throwIfAborted();
     /** @type {import("./protocol.js").Batch} */
     const stream = { blobs: [], records: [] };
@@ -23,7 +33,10 @@ export async function rehearse(abandon) {
     const listener = { batch: (batch) => engine.apply(ID, stream, batch), progress() {}, stop: abandon, abandon };
     ({ resident } = await workers.load([source], listener));
     const blobs = () => stream.blobs;
-    if (resident) await workers.run(resident, { type: "query", query: { name: "analyse" } }, { ...listener, blobs });
+    if (resident)
+      await workers
+        .run(resident, { type: "query", query: { name: "analyse" } }, { ...listener, blobs })
+        .catch(() => abandon.throwIfAborted());
     engine.ask("show", { id: ID });
     await drawn();
   } catch {

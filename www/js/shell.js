@@ -77,8 +77,17 @@ const rendered = new Map();
  */
 function update(id, from, make) {
   const key = JSON.stringify(from);
-  if (rendered.get(id) !== key) byId(id).replaceChildren(...make());
+  if (rendered.get(id) === key) return false;
+  byId(id).replaceChildren(...make());
   rendered.set(id, key);
+  return true;
+}
+
+/** scrollIntoView would also scroll a page that embeds this one. */
+function showCurrentTab() {
+  const strip = byId("tabs");
+  const [room, tab] = [strip, strip.querySelector(".tab:has([aria-selected=true])")].map((each) => each?.getBoundingClientRect());
+  if (room && tab) strip.scrollLeft += Math.min(tab.left - room.left, Math.max(tab.right - room.right, 0));
 }
 
 function render() {
@@ -87,9 +96,10 @@ function render() {
   root.classList.toggle("has-document", current !== undefined);
   document.title = current ? `${current.name} – Stagelight` : "Stagelight";
 
-  update("tabs", [current?.id, docs.map(({ id, name }) => [id, name])], () => docs.map(renderTab));
+  const moved = update("tabs", [current?.id, docs.map(({ id, name }) => [id, name])], () => docs.map(renderTab));
   const views = current?.loaded?.views ?? [];
   update("views", [current?.id, current?.view, views], () => (current && views.length > 1 ? renderViews(current, views) : []));
+  if (moved && docs.length > 1) showCurrentTab();
   const notices = current?.notices ?? [];
   update("messages", [current?.id, errors, notices, state.notices], () => [
     ...renderMessages(state.notices, "status"),
