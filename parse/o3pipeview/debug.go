@@ -67,7 +67,9 @@ type debugState struct {
 	// The op last named. A line that names none goes to it if it comes directly
 	// after, in the same tick; anything later is more likely about something else.
 	number, tick, line int64
+	cpu                int
 
+	cpuNames  map[string][]byte // by object
 	registers map[string]*register
 	name      []byte
 }
@@ -79,12 +81,14 @@ func (p *parser) parseDebug(d *debugLine) {
 	s := &p.debug
 	number, _, named := numberAfter(d.message, "sn:")
 	if named {
-		s.number, s.tick = number, d.tick
+		s.number, s.tick, s.cpu = number, d.tick, p.lines.cpus.index(s.cpuName(d.object))
 	} else if s.line == 0 || s.line != p.line-1 || s.tick != d.tick {
 		return
+	} else if name := s.cpuName(d.object); len(name) > 0 && len(p.lines.cpus.lastName) > 0 && !bytes.Equal(name, p.lines.cpus.lastName) {
+		return // the next CPU has begun its cycle
 	}
 	s.line = p.line
-	f := p.factsOf(s.number)
+	f := p.lines.factsOf(s.cpu, s.number, d.tick)
 	f.addNote(d.tick, d.text)
 	if named && f.thread == noThread {
 		if thread, _, ok := numberAfter(d.message, "[tid:"); ok && inRange(thread) {
@@ -105,6 +109,18 @@ func (p *parser) parseDebug(d *debugLine) {
 	case string(d.object) == "user", string(d.object) == "global" && has(d.message, "RegFile"):
 		f.addDetail(d.message)
 	}
+}
+
+// cpuName is [cpuName] with a memory.
+func (s *debugState) cpuName(object []byte) []byte {
+	name, known := s.cpuNames[string(object)]
+	if !known {
+		if name = bytes.Clone(cpuName(object)); s.cpuNames == nil || len(s.cpuNames) == 16*maxCPUs {
+			s.cpuNames = map[string][]byte{}
+		}
+		s.cpuNames[string(object)] = name
+	}
+	return name
 }
 
 // parseRename follows the physical registers. Renaming is in program order, so the

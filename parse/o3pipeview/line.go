@@ -144,7 +144,7 @@ func (p *parser) parseRecord(r *record) {
 		text, tick := lines.Trim(r.rest), r.number()
 		if number, _, named := numberAfter(r.rest, "sn:"); named && r.fault == "" {
 			p.debug.name = append(append(p.debug.name[:0], "cache:"...), text...)
-			p.factsOf(number).addNote(tick, p.debug.name)
+			p.lines.factsOf(p.debug.cpu, number, tick).addNote(tick, p.debug.name)
 		}
 	case threadRecord:
 		r.next()
@@ -230,17 +230,20 @@ func (p *parser) parseRetire(r *record, o *op, tick int64) {
 	}
 }
 
-// parseDeps reads "<core>:<consumer>:<producer>,<producer>...". Blocks do not name
-// their core, so it is of no use.
+// parseDeps reads "<core>:<consumer>:<producer>,<producer>...".
 func (p *parser) parseDeps(r *record) {
-	r.next()
-	consumer, list := r.number(), r.next()
+	core, consumer, list := r.next(), r.number(), r.next()
 	for r.fault == "" && len(list) > 0 {
 		var field []byte
 		field, list, _ = bytes.Cut(list, []byte(","))
 		field = lines.Trim(field)
 		if producer := r.numberIn(field); r.fault == "" && len(field) > 0 {
-			p.factsOf(consumer).addProducer(producer)
+			p.depsOf(core, consumer).addProducer(producer)
 		}
 	}
+}
+
+// depsOf returns the facts to which a deps record adds.
+func (p *parser) depsOf(core []byte, consumer int64) *facts {
+	return p.deps.factsOf(p.deps.cpus.index(core), consumer, p.clock.high)
 }

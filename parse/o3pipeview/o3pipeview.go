@@ -5,7 +5,7 @@
 // word at a time, and declines all others; line.go takes any. Both fill in the op
 // of op.go. Whole ops wait in the window of window.go, which puts nearly all of
 // them in order, and rows.go turns them into stages. What other lines say of an op
-// (debug.go) waits for it in the ledger of facts.go.
+// (debug.go) waits for it in the ledger of ledger.go, and cpus.go tells whose it is.
 package o3pipeview
 
 import (
@@ -37,7 +37,8 @@ type parser struct {
 	tagged  taggedOps
 	pool    pool
 	window  window
-	ledger  ledger
+	lines   ledger // of debug lines
+	deps    ledger // of deps records
 	debug   debugState
 	clock   clock
 	rows    rowWriter
@@ -53,6 +54,7 @@ func Read(file string, r io.Reader, sink model.Sink, report *model.Report, optio
 	p := &parser{file: file, report: report, clock: clock{override: max(options.TicksPerCycle, 0)}}
 	p.rows.trace = pipeline.NewRunBuilder(sink, p.clock.guess)
 	p.window.release, p.window.span = p.release, maxSpan
+	p.lines.cpus, p.deps.cpus = newCPUSet(), newCPUSet()
 	ending := lines.ReadAll(r, report, p.parseBlock, p.parseLast)
 	cutBlock := p.current != nil && p.current.fate == pipeline.Unfinished
 	p.closeBlock()
@@ -70,7 +72,10 @@ func Read(file string, r io.Reader, sink model.Sink, report *model.Report, optio
 		report.Flaw(file, p.firstRepeat, "Sequence numbers repeat, as when several CPUs log to one file: %s with a number already used, the first on line %d. All are shown.",
 			panel.Count(p.repeats, "op"), p.firstRepeat)
 	}
-	if lost := p.ledger.lost(&p.numbers); lost > 0 {
+	if lost := p.lines.lost(&p.numbers); lost > 0 {
+		report.Warn(file, 0, "skipped debug lines about %s: they were logged too far from the op's own records, or agree with none", panel.Count(lost, "op"))
+	}
+	if lost := p.deps.lost(&p.numbers); lost > 0 {
 		report.Warn(file, 0, "skipped the dependencies of %s: they were logged too far from the op's own records", panel.Count(lost, "op"))
 	}
 	return totals

@@ -51,7 +51,7 @@ type op struct {
 	line int64 // of its heading
 	size int   // the bytes that it is charged for there
 
-	facts     *facts // nil unless there is more to them than producers
+	facts     *facts // from debug lines; nil if there are none
 	producers []int64
 	text      []byte // the label, then a colon and the op class if there is one
 	labelEnd  int
@@ -76,9 +76,6 @@ func (p *parser) newOp(h *heading) *op {
 	o.reached, o.logged, o.fate, o.scarab, o.thread = 1<<fetch, 1<<fetch, pipeline.Unfinished, false, noThread
 	o.producers, o.line = o.producers[:0], p.line
 	o.setLabel(h)
-	if p.ledger.count > 0 {
-		o.facts = p.ledger.claim(h.number)
-	}
 	p.ops++
 	if p.numbers.add(h.number) && !o.continues(p.current) {
 		if p.repeats++; p.repeats == 1 {
@@ -111,43 +108,56 @@ func (p *parser) closeBlock() {
 func (p *parser) admit(o *op) {
 	p.clock.observe(o)
 	p.rows.reached |= o.reached
-	if o.size = len(o.text); o.facts != nil {
-		p.takeFacts(o)
+	o.size = len(o.text)
+	if p.deps.count > 0 {
+		p.takeProducers(o)
+	}
+	if p.lines.count > 0 {
+		p.takeLines(o, p.lines.claim(o, p.scoreLines))
 	}
 	p.window.add(o)
 }
 
-// takeFacts moves the producers into the op, which lets most facts be reused while
-// they are in the cache, and tells the readers of its result when that came.
-func (p *parser) takeFacts(o *op) {
-	f := o.facts
-	o.size += f.size()
-	for _, number := range f.producers {
-		o.producers = addProducer(o.producers, number)
-	}
-	if f.producers = f.producers[:0]; len(f.notes) == 0 { // every other fact comes with a note
-		p.ledger.recycle(f)
-		o.facts = nil
-	} else if f.result != nil && o.reached.has(complete) {
-		f.result.complete = o.ticks[complete]
-	} else if f.result != nil {
-		f.result.complete = math.MaxInt64
+// takeProducers moves them into the op, which lets their facts be reused while they are in the cache.
+func (p *parser) takeProducers(o *op) {
+	if f := p.deps.claim(o, p.scoreDeps); f != nil {
+		for _, number := range f.producers {
+			o.producers = addProducer(o.producers, number)
+		}
+		o.size += f.size()
+		p.deps.recycle(f)
 	}
 }
 
-// release takes an op from the window.
-func (p *parser) release(o *op) {
-	// Lines may also trail their op's block. Once numbers repeat they are rather
-	// meant for a block still to come.
-	if p.ledger.count > 0 && p.repeats == 0 {
-		if later := p.ledger.claim(o.number); later != nil {
-			o.facts = p.ledger.join(o.facts, later)
-			p.takeFacts(o)
+// takeLines gives an op facts, if there are any, and tells the readers of its result when that came.
+func (p *parser) takeLines(o *op, f *facts) {
+	if f == nil {
+		return
+	}
+	if o.size += f.size(); f.result != nil {
+		if f.result.born, f.result.complete = o.ticks[fetch], math.MaxInt64; o.reached.has(complete) {
+			f.result.complete = o.ticks[complete]
 		}
+	}
+	if o.facts == nil {
+		o.facts = f
+	} else {
+		o.facts.join(f)
+		p.lines.recycle(f)
+	}
+}
+
+// release takes an op from the window, with the lines that have trailed its block.
+func (p *parser) release(o *op) {
+	if p.deps.count > 0 && p.repeats == 0 && !p.deps.cpus.several() {
+		p.takeProducers(o)
+	}
+	if p.lines.count > 0 {
+		p.takeLines(o, p.lines.claim(o, p.scoreTrailing))
 	}
 	p.rows.write(o)
 	if o.facts != nil {
-		p.ledger.recycle(o.facts)
+		p.lines.recycle(o.facts)
 		o.facts = nil
 	}
 	p.pool.put(o)

@@ -83,7 +83,7 @@ func (p *parser) parseQuickly(block []byte) int {
 		case s.kind == fetchRecord:
 			length = p.quickHeading(first, text[at:], end)
 		case s.kind == depsRecord:
-			length = p.quickDeps(line, end)
+			length = p.quickDeps(line, line[start:end], end)
 		case o == nil || o.scarab || o.logged.has(s.step):
 		case s.kind == stageRecord:
 			if length = lineLength(line[:], end&63); length > 0 {
@@ -157,7 +157,7 @@ func (p *parser) quickHeading(tick int64, text []byte, end int) int {
 }
 
 // quickDeps may give up halfway, since adding a producer twice does no harm.
-func (p *parser) quickDeps(line *head, end int) int {
+func (p *parser) quickDeps(line *head, core []byte, end int) int {
 	if line[end] != ':' || !isDigit(line[end+1]) {
 		return 0
 	}
@@ -169,7 +169,7 @@ func (p *parser) quickDeps(line *head, end int) int {
 		if length == 0 && line[end] != ',' {
 			break
 		}
-		if p.factsOf(consumer).addProducer(producer); length > 0 {
+		if p.depsOf(core, consumer).addProducer(producer); length > 0 {
 			return length
 		}
 	}

@@ -103,15 +103,15 @@ func (w *rowWriter) write(o *op) {
 	if raised {
 		w.noteRaised(row, o)
 	}
-	if o.facts != nil {
-		w.writeFacts(row, o)
+	needed := now
+	if o.reached.has(issue) {
+		needed = max(o.ticks[issue], row.Born)
 	}
 	for _, producer := range o.producers {
-		needed := now
-		if o.reached.has(issue) {
-			needed = max(o.ticks[issue], row.Born)
-		}
 		row.Deps = append(row.Deps, pipeline.Dependency{ID: producer, At: needed})
+	}
+	if o.facts != nil {
+		w.writeFacts(row, o, needed)
 	}
 }
 
@@ -158,7 +158,7 @@ func (w *rowWriter) noteRaised(row *pipeline.Op, o *op) {
 	}
 }
 
-func (w *rowWriter) writeFacts(row *pipeline.Op, o *op) {
+func (w *rowWriter) writeFacts(row *pipeline.Op, o *op, needed int64) {
 	f := o.facts
 	for _, n := range f.notes {
 		w.trace.Note(stageAt(row, n.tick), f.text[n.start:n.end])
@@ -169,8 +169,14 @@ func (w *rowWriter) writeFacts(row *pipeline.Op, o *op) {
 	// A register's writer is a producer only if it completed first. One whose block
 	// has not come is taken to have, as the reader could not have completed otherwise.
 	for _, r := range f.reads {
-		if o.reached.has(complete) && r.complete < o.ticks[complete] {
-			o.producers = addProducer(o.producers, r.number)
+		known := slices.ContainsFunc(row.Deps, func(dep pipeline.Dependency) bool { return dep.ID == r.number })
+		if known || len(row.Deps) == maxProducers || !o.reached.has(complete) || r.complete >= o.ticks[complete] {
+			continue
 		}
+		dep := pipeline.Dependency{ID: r.number, At: needed}
+		if r.complete != 0 {
+			dep.Row = int(row.Born - r.born)
+		}
+		row.Deps = append(row.Deps, dep)
 	}
 }

@@ -1,0 +1,99 @@
+package o3pipeview_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"sort"
+	"strings"
+	"testing"
+)
+
+// severalCPUs logs CPUs that run one loop, each at its own uneven pace, so that they overtake
+// each other. Labels name the CPU. Every fifth op is squashed before it has any debug line, and
+// each of the others reads the result of the last of them.
+func severalCPUs(names []string, ops int, depsRecords bool) string {
+	type event struct {
+		tick int
+		text string
+	}
+	var events []event
+	random := rand.New(rand.NewPCG(1, 2))
+	for core, name := range names {
+		at := func(tick int, format string, args ...any) {
+			events = append(events, event{tick, fmt.Sprintf(format+"\n", args...)})
+		}
+		tick, writer := 1000+core, 0
+		for n := 1; n <= ops; n++ {
+			tick += 10 * (1 + random.IntN(3))
+			heading := fmt.Sprintf("@fetch:%d:0x%08x:0:%d:%s", tick, n%8*4, n, name)
+			if (n+core)%5 == 0 {
+				at(tick+50, "%s|@decode:0|@rename:0|@retire:0:store:0", heading)
+				continue
+			}
+			retire := tick + 60 + 10*random.IntN(9)
+			if depsRecords {
+				at(tick+30, "@deps:%d:%d:%d", core, n, 1_000_000+core)
+			} else {
+				at(tick+20, "%d: %s.rename: [tid:0] Processing instruction [sn:%d] with PC (%#x=>0x4).|"+
+					"%[1]d: %[2]s.rename: Looking up integer arch reg 5, got phys reg %[5]d (integer)|"+
+					"%[1]d: %[2]s.rename: Renaming arch reg 5 (integer) to physical reg %[3]d (%[3]d).|"+
+					"%[1]d: %[6]s.fetch: Running stage.", tick+20, name, n, n%8*4, writer, names[(core+1)%len(names)])
+				at(retire, "%d: %s.commit: Committing instruction with [sn:%d]|%[1]d: global: RegFile: of %[2]s", retire, name, n)
+				at(retire+20, "%d: %s: Forgetting [sn:%d]", retire+20, name, n)
+			}
+			at(retire+10, "%s|@rename:%d|@dispatch:%d|@issue:%[3]d|@complete:%d|@retire:%d:store:0", heading, tick+20, tick+30, tick+40, retire)
+			writer = n
+		}
+	}
+	sort.SliceStable(events, func(i, j int) bool { return events[i].tick < events[j].tick })
+	var text strings.Builder
+	for _, e := range events {
+		text.WriteString(e.text)
+	}
+	return spell(text.String())
+}
+
+func (l *loaded) cpu(row int) string {
+	_, name, _ := strings.Cut(l.Label(row), " ")
+	return name
+}
+
+func TestOpsGetTheirOwnCPUsLines(t *testing.T) {
+	for _, names := range [][]string{{"system.cpu0", "system.cpu1", "system.cpu10"}, {"board.processor.cores0.core", "board.processor.cores1.core"}} {
+		l := load(severalCPUs(names, 3000, false))
+		if l.check(t); l.report.Count != 1 || l.totals.Dependencies != l.totals.Retired-len(names) {
+			t.Fatalf("%d dependencies of %d ops, %v", l.totals.Dependencies, l.totals.Retired, l.report.Warnings)
+		}
+		for row := range l.Rows() {
+			var notes string
+			for _, note := range l.Text(row).Notes {
+				notes += note + "\n"
+			}
+			own := strings.Count(notes, l.cpu(row)+".") + strings.Count(notes, l.cpu(row)+":") + strings.Count(notes, l.cpu(row)+"\n")
+			if want := (len(l.Op(row).Stages) - 1) / 5 * 6; own != want || strings.Count(notes, "\n") != want {
+				t.Fatalf("%s has the notes\n%s", l.row(row), notes)
+			}
+		}
+	}
+}
+
+func TestOpsGetTheirOwnCoresDeps(t *testing.T) {
+	l := load(severalCPUs([]string{"1000000", "1000001"}, 3000, true))
+	wrong := 0
+	for row := range l.Rows() {
+		if deps := l.Op(row).Deps; len(deps) != (len(l.Op(row).Stages)-1)/5 || len(deps) == 1 && fmt.Sprint(deps[0].ID) != l.cpu(row) {
+			wrong++
+		}
+	}
+	// With no tick in them, records that two cores log between the same two blocks are alike.
+	if l.check(t); wrong > l.Rows()/100 {
+		t.Errorf("%d of %d ops have another core's producers", wrong, l.Rows())
+	}
+}
+
+func TestLinesLongAfterTheirOpAreReported(t *testing.T) {
+	l := load(strings.Join(chain(0), "") + "999999: system.cpu.commit: Done with [sn:9]\n999999: system.cpu.fetch: Created [sn:99999]\n")
+	if w := l.report.Warnings; len(w) != 1 || !strings.Contains(w[0].Reason, "debug lines about 1 op:") {
+		t.Errorf("warnings %v", w)
+	}
+}
