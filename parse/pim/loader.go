@@ -10,7 +10,9 @@ import (
 	"io"
 	"maps"
 	"math"
+	"path"
 	"slices"
+	"sort"
 	"strconv"
 	"sync"
 
@@ -36,15 +38,16 @@ var ErrNoProgram = errors.New("there is no PIM program among these files: add it
 // A Loader gathers the files of one program, in any order. Its zero value is
 // ready to use, and Add may be called from several goroutines.
 type Loader struct {
-	// Strict refuses two things that pim_sequence_diagram.py refuses and pimsim-nn
-	// reads: bytes after the last record, and a send or recv with no core or size.
+	// Strict refuses what pim_sequence_diagram.py refuses: bytes after the last record,
+	// a send or recv with no core or size, and a broken file beside an intact one.
 	Strict bool
 
 	mutex   sync.Mutex
 	files   []*file
 	sources map[source]string // the file of each
 	cores   int
-	total   int // instructions read so far
+	broken  map[source]error // fatal unless the core's other form is intact
+	total   int              // instructions read so far
 	spare   []*staging
 }
 
@@ -70,12 +73,15 @@ type file struct {
 // A reader reads one file.
 type reader struct {
 	*file
-	loader *Loader
-	code   *staging
+	loader  *Loader
+	code    *staging
+	ownFile bool    // it is core_N.json or core_N.pim
+	source  *source // of such a file, once that is reserved
 }
 
 // Add reads one file that [Claims] accepted. Its error names the file and the
-// place in it, and leaves the loader of no further use.
+// place in it, and leaves the loader of no further use. What is wrong within a
+// core's own file is left to Finish, as the core may come in its other form too.
 func (l *Loader) Add(name string, in io.Reader) error {
 	r := reader{file: &file{name: name}, loader: l, code: &staging{}}
 	l.mutex.Lock()
@@ -84,18 +90,27 @@ func (l *Loader) Add(name string, in io.Reader) error {
 	}
 	l.mutex.Unlock()
 
-	if err := r.read(in); err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
+	err := r.read(in)
 
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	l.files, l.spare = append(l.files, r.file), append(l.spare, r.code)
+	if err == nil {
+		l.files, l.spare = append(l.files, r.file), append(l.spare, r.code)
+		return nil
+	}
+	if r.source == nil || l.Strict || errors.Is(err, errTooLong) {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	if l.broken == nil {
+		l.broken = map[source]error{}
+	}
+	l.broken[*r.source] = err
 	return nil
 }
 
 func (r *reader) read(in io.Reader) error {
 	digits, extension, isCore := CoreFile(r.name)
+	r.ownFile = isCore
 	if r.binary = extension == "pim"; r.binary {
 		return r.core(digits, func(*pim.Core) error { return r.records(in) })
 	}
@@ -114,6 +129,9 @@ func (r *reader) core(digits string, fill func(*pim.Core) error) error {
 	}
 	if err := r.loader.reserve(source{id, r.binary}, r.name); err != nil {
 		return err
+	}
+	if r.ownFile {
+		r.source = &source{id, r.binary}
 	}
 	c := pim.Core{ID: id, File: r.name}
 	if err := fill(&c); err != nil {
@@ -169,7 +187,7 @@ type Result struct {
 }
 
 // Finish puts the files together. Where a core has both forms it takes the
-// binary one. More files may be added afterwards, and Finish called again.
+// binary one, unless that is broken. More files may be added afterwards, and Finish called again.
 func (l *Loader) Finish() (*Result, error) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
@@ -177,10 +195,13 @@ func (l *Loader) Finish() (*Result, error) {
 	result := &Result{Program: &pim.Program{}, Arch: pim.Preset()}
 	program, report := result.Program, &result.Report
 	cores := map[int32]pim.Core{}
+	if err := l.excuseBroken(report); err != nil {
+		return nil, err
+	}
 	var settings *file
 	for _, f := range l.sorted() {
 		for _, c := range f.cores {
-			if _, shadowed := l.sources[source{c.ID, true}]; f.binary || !shadowed {
+			if f.binary || !l.intact(source{c.ID, true}) {
 				cores[c.ID] = c
 			}
 		}
@@ -207,6 +228,28 @@ func (l *Loader) Finish() (*Result, error) {
 		return nil, err
 	}
 	return result, nil
+}
+
+func (l *Loader) intact(s source) bool {
+	_, known := l.sources[s]
+	return known && l.broken[s] == nil
+}
+
+// excuseBroken warns of each broken file whose core has an intact one, and fails on the first other.
+func (l *Loader) excuseBroken(report *model.Report) error {
+	var sources []source
+	for s := range l.broken {
+		sources = append(sources, s)
+	}
+	sort.Slice(sources, func(i, j int) bool { return l.sources[sources[i]] < l.sources[sources[j]] })
+	for _, s := range sources {
+		other := source{s.core, !s.binary}
+		if !l.intact(other) {
+			return fmt.Errorf("%s: %w", l.sources[s], l.broken[s])
+		}
+		report.Warn(l.sources[s], 0, "%v; core %d is read from %s instead", l.broken[s], s.core, path.Base(l.sources[other]))
+	}
+	return nil
 }
 
 // sorted orders the files by name, so that nothing depends on the order in which they came.

@@ -118,9 +118,31 @@ func TestTooManyCores(t *testing.T) {
 func TestReadErrorsAreKept(t *testing.T) {
 	broken := errors.New("broken")
 	for name, start := range map[string]string{"core_0.json": `[{"op"`, "core_0.pim": binaryCore(1)} {
-		if err := new(Loader).Add(name, io.MultiReader(strings.NewReader(start), iotest.ErrReader(broken))); !errors.Is(err, broken) {
+		var l Loader
+		added := l.Add(name, io.MultiReader(strings.NewReader(start), iotest.ErrReader(broken)))
+		if _, err := l.Finish(); added != nil || !errors.Is(err, broken) {
 			t.Errorf("%s: %v", name, err)
 		}
+	}
+}
+
+func TestTheIntactFormStandsIn(t *testing.T) {
+	const text = `[{"op":"st"}]`
+	records := binaryCore(1, pim.Instr{Op: pim.St})
+	for intact, files := range map[string][]string{
+		"core_0.json": {"core_0.pim", records[:20], "core_0.json", text},
+		"core_0.pim":  {"core_0.pim", records, "core_0.json", text + "]"},
+	} {
+		for _, files := range [][]string{files, slices.Concat(files[2:], files[:2])} {
+			result := must(load(files...))
+			want := []pim.Core{{File: intact, Code: []pim.Instr{{Op: pim.St}}}}
+			if w := result.Report.Warnings; !reflect.DeepEqual(result.Program.Cores, want) || len(w) != 1 || w[0].File == intact || !strings.Contains(w[0].Reason, intact) {
+				t.Errorf("%+v, %v", result.Program.Cores, w)
+			}
+		}
+	}
+	if _, err := load("core_0.pim", records[:20], "core_0.json", "[", "core_1.json", text); err == nil || !strings.HasPrefix(err.Error(), "core_0.json: offset") {
+		t.Errorf("both forms broken: %v", err)
 	}
 }
 

@@ -36,6 +36,7 @@ func Members(name string, head []byte, r io.Reader, visit func(name string, r io
 	if isZip(head) {
 		next, err = zipMembers(r)
 	}
+	var last string
 	for entries := 0; err == nil; entries++ {
 		var member string
 		var contents io.Reader
@@ -46,12 +47,13 @@ func Members(name string, head []byte, r io.Reader, visit func(name string, r io
 			if err := visit(member, contents); err != nil {
 				return err
 			}
+			last = " past " + member
 		}
 	}
 	if errors.Is(err, io.EOF) {
 		return nil
 	}
-	return fmt.Errorf("%s: the archive cannot be read: %w", name, err)
+	return fmt.Errorf("%s: the archive cannot be read%s: %w", name, last, err)
 }
 
 // A cursor returns the next entry, with no contents unless it is a regular file, or io.EOF.
