@@ -73,6 +73,11 @@ func TestOpsGetTheirOwnCPUsLines(t *testing.T) {
 			if want := (len(l.Op(row).Stages) - 1) / 5 * 6; own != want || strings.Count(notes, "\n") != want {
 				t.Fatalf("%s has the notes\n%s", l.row(row), notes)
 			}
+			for _, dep := range l.Op(row).Deps {
+				if l.cpu(dep.Row) != l.cpu(row) {
+					t.Fatalf("%s depends on %s", l.row(row), l.row(dep.Row))
+				}
+			}
 		}
 	}
 }
