@@ -37,7 +37,7 @@ func (f fox) visit(url string) {
 }
 
 // want waits for the page, and then for a condition.
-func (f fox) want(format string, args ...any) {
+func (f fox) want(condition string) {
 	f.t.Helper()
 	var problem string
 	f.must(f.Eval(fmt.Sprintf(`(async () => {
@@ -47,9 +47,9 @@ func (f fox) want(format string, args ...any) {
 			await new Promise((done) => setTimeout(done, 50));
 		}
 		return "not so: " + document.getElementById("messages")?.innerText;
-	})()`, fmt.Sprintf(format, args...)), &problem))
+	})()`, condition), &problem))
 	if problem != "" {
-		f.t.Fatal(fmt.Sprintf(format, args...), " is ", problem)
+		f.t.Fatal(condition, " is ", problem)
 	}
 }
 

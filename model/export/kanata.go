@@ -115,9 +115,9 @@ func (k *kanataLog) add(index int, op *pipeline.Op) {
 			k.label(op.Born, p)
 		}
 	}
-	notes, time := onlyNotes(k.pieces), op.Born
+	notes := onlyNotes(k.pieces)
 	for i, s := range op.Stages {
-		time = max(s.Start, op.Born)
+		time := max(s.Start, op.Born)
 		c = k.line(time, 'S')
 		c.lines = append(c.lines, k.stages[s.Kind]...)
 		var own []pipeline.Piece

@@ -130,7 +130,7 @@ func (f *Firefox) Screenshot() ([]byte, error) {
 // Close ends the browser.
 func (f *Firefox) Close() {
 	if f.socket != nil {
-		f.socket.Close()
+		_ = f.socket.Close()
 	}
 	_ = f.process.Process.Signal(os.Interrupt)
 	timer := time.AfterFunc(5*time.Second, func() { _ = f.process.Process.Kill() })

@@ -52,10 +52,11 @@ const (
 // dropLines removes the tables of files and lines, which the runtime then gives as "?". Functions
 // keep their names, and all that the collector needs. Data of any other layout is left as it is.
 func dropLines(memory []byte) {
-	if bytes.Count(memory, []byte(tableMagic)) != 1 {
+	start := bytes.Index(memory, []byte(tableMagic))
+	if start < 0 || bytes.Count(memory, []byte(tableMagic)) > 1 {
 		return
 	}
-	table, le := memory[bytes.Index(memory, []byte(tableMagic)):], binary.LittleEndian
+	table, le := memory[start:], binary.LittleEndian
 	values, records := table[le.Uint64(table[headerValues:]):le.Uint64(table[headerRecords:])], table[le.Uint64(table[headerRecords:]):]
 
 	users := map[uint32][][]byte{} // of each run of values, by its offset: the fields that are kept

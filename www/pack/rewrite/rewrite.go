@@ -22,9 +22,10 @@ func Module(module []byte) ([]byte, error) {
 	out := []byte(header)
 	for r := (&reader{rest: rest}); len(r.rest) > 0; {
 		id, section := r.byte(), r.sized()
-		if id == codeSection {
+		switch id {
+		case codeSection:
 			section, ok = rewriteCode(section)
-		} else if id == dataSection {
+		case dataSection:
 			section, ok = rewriteData(section)
 		}
 		if r.failed || !ok {
