@@ -33,8 +33,8 @@ type ranged interface {
 func (v *Viewer) Figure(scale float64) Figure {
 	v.refit()
 	plot := v.frame().Plot
-	sheet := v.onSheet(plot.X1, plot.Y1, scale)
-	return Figure{Scene: sheet.figure(v.target, plot.X1, plot.Y1)}
+	height := plot.Height() + v.onSheet(plot.X1, plot.Y1, scale).frame().Plot.Y0 // a sheet may have an overview that the screen lacks
+	return Figure{Scene: v.onSheet(plot.X1, height, scale).figure(v.target, plot.X1, height)}
 }
 
 // FigureOf draws a range of time, in the document's own numbers, with all the rows that it has. The
@@ -94,7 +94,7 @@ func (v *Viewer) wholePicture(width, scale float64) *scene.Scene {
 // onSheet returns a copy of the viewer on a light screen of its own.
 func (v *Viewer) onSheet(width, height, scale float64) *Viewer {
 	screen := &Screen{Settings: v.screen.Settings, Width: int(width * scale), Height: int(math.Ceil(height * scale)), Scale: scale}
-	screen.Dark, screen.LabelWidth = false, 0
+	screen.Dark, screen.Compact, screen.LabelWidth = false, false, 0
 	if share := v.view.Bounds().LabelShare; share > 0 {
 		screen.LabelWidth = v.frame().Plot.X0 / share
 	}

@@ -12,6 +12,8 @@ const (
 	overviewHeight = 46
 	rulerHeight    = 24
 	scrollbarWidth = 10
+	lowScreen      = 400 // below this a compact screen has no overview
+	compactTrack   = 20
 )
 
 // frame lays out the screen.
@@ -30,6 +32,8 @@ func (v *Viewer) frame() *Frame {
 	}
 	if picture, ok := v.view.(Picture); ok {
 		f.Overview, f.Ruler, f.Band = next(0), next(0), next(min(picture.BandHeight(width), height/2))
+	} else if s.Compact && height < lowScreen {
+		f.Overview, f.Ruler, f.Band = next(0), next(rulerHeight), next(b.BandHeight)
 	} else {
 		f.Overview, f.Ruler, f.Band = next(overviewHeight), next(rulerHeight), next(b.BandHeight)
 	}
@@ -46,6 +50,9 @@ func (v *Viewer) limits() camera.Limits {
 	}
 	if v.isPicture() {
 		return lock(l)
+	}
+	if b.Tracks && v.screen.Compact {
+		l.Y.Natural = min(l.Y.Natural, compactTrack)
 	}
 	if b.Unit == "" {
 		l.X.Largest = 2 * b.UnitWidth
@@ -102,7 +109,9 @@ func (v *Viewer) Draw(now time.Time) (moving bool) {
 		f.DrawRuler(bounds)
 	}
 	if v.view.Draw(f); !v.isPicture() {
-		v.drawOverview(f, bounds)
+		if f.Overview.Height() > 0 {
+			v.drawOverview(f, bounds)
+		}
 		v.measures.draw(f, bounds)
 	}
 

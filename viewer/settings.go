@@ -6,6 +6,7 @@ import "cmp"
 type Settings struct {
 	Dark          bool    `json:"dark"`
 	ReducedMotion bool    `json:"reducedMotion"`
+	Compact       bool    `json:"compact"` // in a frame, where height is scarce
 	LabelWidth    float64 `json:"labelWidth"`
 	ZoomSteps     float64 `json:"zoomSteps"` // to a doubling
 

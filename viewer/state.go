@@ -37,7 +37,7 @@ func (v *Viewer) State() State {
 	return s
 }
 
-// Restore goes to a state. What is missing follows from the rest: the rows that start at its time,
+// Restore goes to a state. What is missing follows from the rest: the rows of its time,
 // the time of its row, or the place of its selection.
 func (v *Viewer) Restore(s State) error {
 	if picture, ok := v.view.(Picture); ok && s.Selection != nil {
@@ -59,11 +59,12 @@ func (v *Viewer) Restore(s State) error {
 			v.selection = s.Selection
 		}
 	}
-	switch d, diagonal := v.view.(Diagonal); {
+	switch r, diagonal := v.view.(ranged); {
 	case s.FirstRow != nil:
 		v.jump(v.atRow(*s.FirstRow))
 	case s.Time != nil && diagonal:
-		v.jump(v.atRow(float64(d.RowAt(s.Time[0] - epoch))))
+		first, _ := r.RowsIn(s.Time[0]-epoch, s.Time[1]-epoch)
+		v.jump(v.atRow(float64(first)))
 	case s.Time == nil && v.selection != nil:
 		v.Reveal(*v.selection, time.Time{})
 		v.jump(v.target)

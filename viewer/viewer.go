@@ -46,7 +46,7 @@ type Viewer struct {
 func New(view View, screen *Screen) *Viewer {
 	v := &Viewer{view: view, screen: screen}
 	v.jump(v.home())
-	v.whole, v.opened, v.rowHeight = v.target.X, v.target, view.Bounds().RowHeight
+	v.whole, v.opened, v.rowHeight = v.target.X, v.target, v.limits().Y.Natural
 	return v
 }
 

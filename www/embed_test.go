@@ -180,3 +180,19 @@ func TestAnEmbedInAnMkDocsSite(t *testing.T) {
 		t.Errorf("the embed shows %+v", v)
 	}
 }
+
+func TestOpenInFullTakesAPostedTraceAndItsViewAlong(t *testing.T) {
+	site := serve(t, map[string]http.HandlerFunc{"doc.html": answer(`<!doctype html><iframe id="viewer" width="900" height="400" src="index.html"></iframe>`)})
+	p := blankPage(t)
+	p.do(chromedp.Navigate(site.url("doc.html")))
+	eval[int](p, `(viewer.contentWindow.postMessage({ stagelight: "open", view: "t=3..9", files: [new File([%q], "posted.log")] }, "/"), 0)`,
+		parsetest.Kanata("C=,0|I,0,0,0|S,0,0,F|C,20|R,0,0,0"))
+	p.until(`viewer.contentDocument.documentElement.dataset.state === "ready"`)
+	at := eval[[2]float64](p, `((guest, open) => (guest.open = (address) => (window.tab = open.call(guest, address)),
+		(({ x, y }) => [x + 20, y + 20])(guest.document.querySelector("[data-action=full]").getBoundingClientRect())))(viewer.contentWindow, open)`)
+	p.tap(at[0], at[1])
+	p.until(`window.tab?.document.documentElement?.dataset.state === "ready"`)
+	if v := eval[view](p, "await tab.stagelight.getView()"); v.Start != 3 || v.End != 9 {
+		t.Errorf("the new tab shows %+v", v)
+	}
+}

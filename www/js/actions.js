@@ -92,6 +92,7 @@ export const actions = {
   help: { title: "Keys and licences", key: "?", run: () => /** @type {HTMLDialogElement} */ (byId("help")).showModal() },
   forget: { title: "Forget recent files", run: recent.forget },
   full: { run: openInFull },
+  notices: { run: () => byId("notices").setAttribute("aria-expanded", String(byId("notices").ariaExpanded !== "true")) },
   cancel: { run: documents.cancel },
   warnings: { run: () => sidebar.show("Warnings") },
   copy: { run: sidebar.copy },

@@ -125,7 +125,7 @@ export function listen() {
   const options = links.read(location.hash);
   if (parent !== window && !options.has("full")) {
     document.documentElement.classList.add("compact");
-    settings.override({ labelWidth: 250 });
+    settings.override({ labelWidth: 290 });
   }
   if (options.has("theme")) settings.override({ theme: options.get("theme") ?? "" });
   addEventListener("message", hear);

@@ -45,8 +45,7 @@ export const savedPage = {
     sources ??= readFiles();
     const doc = await loading.open(sources, { arrive: (each) => links.arrive(each, view) });
     const contents = `This page holds ${manifest().contents}.`;
-    document.getElementById("tabs")?.setAttribute("title", contents);
-    if (parent === window) doc.notices.unshift(contents);
+    doc.notices.unshift(contents);
     changed();
   },
 };

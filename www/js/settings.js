@@ -65,6 +65,10 @@ export function override(choices) {
   apply();
 }
 
+export function compact() {
+  return document.documentElement.classList.contains("compact");
+}
+
 function dark() {
   const theme = overrides.theme ?? settings.theme;
   return theme === "dark" || (theme !== "light" && prefersDark.matches);
@@ -74,7 +78,14 @@ export function apply() {
   document.documentElement.dataset.theme = dark() ? "dark" : "light";
   if (!engine.running()) return;
   const colors = Object.fromEntries(Object.entries(settings.colors).map(([key, color]) => [key, String(color)]));
-  engine.ask("configure", { ...settings, ...overrides, colors, dark: dark(), reducedMotion: prefersStill.matches });
+  engine.ask("configure", {
+    ...settings,
+    ...overrides,
+    colors,
+    dark: dark(),
+    compact: compact(),
+    reducedMotion: prefersStill.matches,
+  });
   engine.chooseWebGL(settings.webGL);
 }
 

@@ -107,6 +107,9 @@ function render() {
     ...renderMessages(errors, "alert"),
   ]);
 
+  byId("notices").hidden = notices.length === 0;
+  byId("notices").textContent = `${notices.length} note${notices.length === 1 ? "" : "s"}`;
+
   const progress = loading ? (loading.progress ?? 0) : current?.server?.progress;
   byId("loading").hidden = progress === undefined;
   byId("progress").setAttribute("value", String(progress ?? 0));

@@ -8,11 +8,14 @@ import { messageOf } from "./go.js";
 import { applyOptions, optionsPanel } from "./options.js";
 import { PanelView, renderTitle } from "./panels.js";
 import { query } from "./queries.js";
+import { compact } from "./settings.js";
 
 /** @typedef {import("./panels.js").Panel} Panel */
 /** @typedef {import("./protocol.js").Query} Query */
 
 const DETAILS = "Details";
+/** A frame that is lower than this opens no panel unasked. */
+const ROOMY_PIXELS = 400;
 
 /** @type {Panel} */
 const NOTHING_SELECTED = { title: DETAILS, blocks: [{ kind: "text", text: "Click something in the view to see it here." }] };
@@ -285,7 +288,7 @@ changes.addEventListener("change", () => {
   if (doc?.loaded && !introduced.has(doc)) {
     introduced.add(doc);
     const first = doc.panels.find((panel) => panel.open);
-    if (first) show(first.title);
+    if (first && (!compact() || innerHeight > ROOMY_PIXELS)) show(first.title);
   }
   describeSelection();
   render();
