@@ -25,7 +25,7 @@ func (v *Viewer) State() State {
 	w, b := v.Window(), v.view.Bounds()
 	epoch := float64(b.Epoch)
 	s := State{Time: &[2]float64{w.Start, w.End}, FirstRow: &w.FirstRow, Selection: v.selection}
-	if !b.Tracks && b.Unit != "" { // other rows have a height that does not depend on the window's
+	if !b.Tracks && b.Unit != "" && v.target.Y.Scale != b.RowHeight { // else rows keep their height in any window
 		s.Rows = w.Rows
 	}
 	for _, marker := range v.measures.markers {
@@ -77,7 +77,7 @@ func (v *Viewer) Restore(s State) error {
 		w.FirstRow = math.Min(*s.FirstRow, max(b.Rows-1, 0))
 	}
 	if s.Rows != 0 {
-		w.Rows = s.Rows
+		w.Rows = math.Copysign(max(s.Rows, v.frame().Plot.Height()/v.limits().Y.Largest), s.Rows)
 	}
 	if err := v.SetWindow(w); err != nil {
 		return err

@@ -80,6 +80,9 @@ func (b *bench) startUp() error {
 		b.compare(page[0]+": takes files", "ms", ours.Usable, theirs.Usable)
 		b.compare(page[0]+": both programs run", "ms", ours.Started, theirs.Usable)
 	}
+	if err := b.embedsBelowTheFold(server.URL); err != nil {
+		return err
+	}
 	var size int64
 	err = fs.WalkDir(os.DirFS("dist/site"), ".", func(_ string, entry fs.DirEntry, err error) error {
 		if info, _ := entry.Info(); err == nil && !entry.IsDir() {
@@ -88,6 +91,17 @@ func (b *bench) startUp() error {
 		return err
 	})
 	b.row("all files of the site\t%.2f MB", float64(size)/1e6)
+	return err
+}
+
+func (b *bench) embedsBelowTheFold(site string) error {
+	s, err := (&viewer{url: site + "/host.html", started: `(document.body.innerHTML = '<p style="height: 2000px"></p>' + '<stagelight-view sample="gem5-o3.out"></stagelight-view>'.repeat(10))`}).start()
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	size, err := browser.Eval[float64](s.Tab, `performance.getEntriesByType("resource").reduce((sum, entry) => sum + entry.decodedBodySize, 0)`)
+	b.row("fetched for ten embeds below the fold\t%.1f KB", size/1e3)
 	return err
 }
 
