@@ -59,6 +59,8 @@ func describe(head []byte) string {
 	switch {
 	case o3pipeview.LacksFlag(head):
 		return "found a gem5 debug log with no pipeline records; run gem5 with --debug-flags=O3PipeView"
+	case bytes.Contains(text, []byte("import cutlass")):
+		return "found a kernel in CUTLASS's Python DSL, but only its C++ can be read"
 	case len(text) >= 4 && text[0] != 0 && text[1] == 0 && text[2] != 0 && text[3] == 0:
 		return "found what seems to be UTF-16 text without a byte order mark; save it as UTF-8"
 	case bytes.IndexByte(text[:min(len(text), 1024)], 0) >= 0:

@@ -122,7 +122,7 @@ func TestTwoRunsAreCompared(t *testing.T) {
 	p.set("compare", "side by side")
 	// Past the slow load the runs are 70 cycles apart, yet both halves show the same.
 	p.run("stagelight.setView({ firstRow: 700, start: 1400, end: 1424 })")
-	shot, half := p.screenshot(), (eval[int](p, `document.querySelector("canvas").width`)-plotLeft)/2+1
+	shot, half := p.screenshot(), (eval[int](p, `document.getElementById("stage").clientWidth`)-plotLeft)/2+1
 	if a := shot.At(plotLeft+4, plotTop+5); a != shot.At(plotLeft+half+4, plotTop+5) || a == shot.At(plotLeft+4, 700) {
 		t.Errorf("A starts with %v, and B with %v", a, shot.At(plotLeft+half+4, plotTop+5))
 	}

@@ -28,6 +28,9 @@ package main
 func Fragment(dst vec4, src vec2, color vec4) vec4 { return imageSrc0UnsafeAt(src) * color }
 `
 
+// usualQuads is more than all but the busiest frames have.
+const usualQuads = 1 << 14
+
 // A Painter keeps its buffers and its glyphs from frame to frame.
 type Painter struct {
 	solid, glyph *ebiten.Shader
@@ -48,7 +51,13 @@ func New() (*Painter, error) {
 
 // Paint covers the screen.
 func (p *Painter) Paint(screen ebiten.FinalScreen, s *scene.Scene) {
-	p.target = screen
+	first := p.target == nil
+	if p.target = screen; first {
+		// Ebitengine waits for the GPU whenever it grows its buffers, so empty quads size them at once.
+		for range usualQuads {
+			p.quad(scene.Color{A: 255})
+		}
+	}
 	for _, l := range s.Layers {
 		for i := range l.Boxes {
 			p.box(&l.Boxes[i])

@@ -121,10 +121,11 @@ type size struct {
 	Width  int     `json:"width"`
 	Height int     `json:"height"`
 	Scale  float64 `json:"scale"`
+	Canvas [2]int  `json:"canvas"`
 }
 
 func (p *page) resize(s size) (any, error) {
-	p.screen.Width, p.screen.Height, p.screen.Scale = s.Width, s.Height, s.Scale
+	p.screen.Width, p.screen.Height, p.screen.Scale, p.canvasSize = s.Width, s.Height, s.Scale, s.Canvas
 	p.redraw()
 	return nil, nil
 }

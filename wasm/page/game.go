@@ -52,9 +52,9 @@ func (g *game) DrawFinalScreen(screen ebiten.FinalScreen, _ *ebiten.Image, _ ebi
 	}
 	// Ebitengine sizes the canvas by the pixel ratio that it saw first, which is
 	// wrong once the window is zoomed or on another screen.
-	if s := &g.screen; s.Width > 0 && (g.canvas.Get("width").Int() != s.Width || g.canvas.Get("height").Int() != s.Height) {
-		g.canvas.Set("width", s.Width)
-		g.canvas.Set("height", s.Height)
+	if s := g.canvasSize; s[0] > 0 && (g.canvas.Get("width").Int() != s[0] || g.canvas.Get("height").Int() != s[1]) {
+		g.canvas.Set("width", s[0])
+		g.canvas.Set("height", s[1])
 		g.redraw()
 		return
 	}

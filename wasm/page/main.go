@@ -15,11 +15,12 @@ import (
 )
 
 type page struct {
-	host      js.Value
-	screen    viewer.Screen
-	documents map[int]*views.Document
-	current   *views.Document // nil on the empty page
-	flat      []byte
+	host       js.Value
+	screen     viewer.Screen
+	documents  map[int]*views.Document
+	current    *views.Document // nil on the empty page
+	canvasSize [2]int          // of which the screen is the top left part
+	flat       []byte
 }
 
 func main() {

@@ -3,8 +3,10 @@
 // sight, and gives that up as soon as the user brings a file.
 
 import { sampleSource } from "./assets.js";
+import { element } from "./dom.js";
 import * as engine from "./engine.js";
 import { drawn } from "./frames.js";
+import { renderBlocks } from "./panels.js";
 import * as workers from "./workers.js";
 
 /** No document has this id. */
@@ -15,6 +17,18 @@ const SAMPLES = ["out-of-order-core.kanata", "attention_mainloop.hpp", "uneven.s
 /** @param {AbortSignal} abandon */
 export async function rehearse(abandon) {
   for (const file of SAMPLES) if (!abandon.aborted) await play(file, abandon);
+}
+
+/**
+ * The first text in each font, and the first control of each kind, cost as much as compiling.
+ * @param {import("./panels.js").Panel[]} panels
+ */
+function layOut(panels) {
+  const unseen = element("div", { inert: true }, ...panels.flatMap((panel) => renderBlocks(panel)));
+  Object.assign(unseen.style, { position: "fixed", width: "400px", visibility: "hidden" });
+  document.body.append(unseen);
+  unseen.getBoundingClientRect();
+  unseen.remove();
 }
 
 /**
@@ -31,7 +45,9 @@ async function play(file, abandon) {
     const stream = { blobs: [], records: [] };
     /** @type {workers.Listener} */
     const listener = { batch: (batch) => engine.apply(ID, stream, batch), progress() {}, stop: abandon, abandon };
-    ({ resident } = await workers.load([source], listener));
+    const result = await workers.load([source], listener);
+    resident = result.resident;
+    layOut(result.loaded.panels);
     const blobs = () => stream.blobs;
     if (resident)
       await workers

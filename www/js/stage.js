@@ -26,9 +26,11 @@ export function measure(anew = false) {
   const scale = devicePixelRatio;
   const width = Math.round(right * scale) - Math.round(left * scale);
   const height = Math.round(bottom * scale) - Math.round(top * scale);
-  if (!engine.running() || size === `${width} ${height} ${scale}`) return;
-  size = `${width} ${height} ${scale}`;
-  engine.ask("resize", { width, height, scale });
+  const canvas = [Math.round(innerWidth * scale), Math.round(innerHeight * scale) - Math.round(top * scale)];
+  const now = { width, height, scale, canvas };
+  if (!engine.running() || size === JSON.stringify(now)) return;
+  size = JSON.stringify(now);
+  engine.ask("resize", now);
 }
 
 function watchPixelRatio() {
