@@ -14,6 +14,7 @@ import (
 	"stagelight/model"
 	program "stagelight/model/calyx"
 	"stagelight/model/calyx/explain"
+	"stagelight/model/timeline"
 	"stagelight/parse/calyx"
 	"stagelight/parse/unpack"
 )
@@ -82,7 +83,8 @@ func (c *calyxReader) finish() (model.Document, error) {
 	}
 	if c.OnlyStacks && profile.Recording == nil {
 		return nil, fmt.Errorf("%s: stacks come from a run: give the program's %s too", profile.Program.Files[0].Name, calyx.UsualWaveform)
-	} else if c.OnlyStacks {
+	} else if c.OnlyStacks { // a timeline without tracks gives a range its meaning
+		timeline.NewBuilder(c.sink, timeline.Header{Unit: "cycles", Resolution: 1, End: float64(profile.Cycles())}).Close()
 		c.sink = model.Discard
 	}
 	return explain.New(profile, c.sink), nil

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -8,6 +9,7 @@ import (
 	"testing"
 
 	"stagelight/parse/parsetest"
+	"stagelight/www/samples/calyxgen"
 )
 
 func calyxCorpus(t *testing.T, pattern string) []string {
@@ -94,5 +96,15 @@ control { par { g; static invoke s()(); } } }`,
 	}
 	if _, stderr, status := run(t, "calyx-paths", "bad.futil"); status != 2 || !strings.Contains(stderr, `bad.futil:2:26: expected ";", found "}"`) {
 		t.Errorf("status %d: %s", status, stderr)
+	}
+}
+
+func TestCalyxStacksOfARange(t *testing.T) {
+	generated, _ := calyxgen.Filter(2).Run(1)
+	var waveform bytes.Buffer
+	_ = generated.WriteVCD(&waveform)
+	stdout, stderr, _ := run(t, "export", "--to", "folded", "--range", "0..2", parsetest.Write(t, "x.vcd", waveform.Bytes()))
+	if stdout != "main 1\nmain;reset_i;i (primitive) 1\n" {
+		t.Errorf("%s%s", stdout, stderr)
 	}
 }

@@ -124,6 +124,13 @@ func TestFilesAsUsersSaveThem(t *testing.T) {
 	}
 }
 
+func TestWaveformUnderABanner(t *testing.T) {
+	o := open(t, race.files()[0], file("log", "[0] Simulator 4.2\n\n$dumpfile opened\n"+race.waveform))
+	if report := o.result.Report(); o.Cycles() != 18 || report.Count > 0 {
+		t.Errorf("%d cycles, %v", o.Cycles(), report)
+	}
+}
+
 func TestWhatDoesNotBelongIsNotLinked(t *testing.T) {
 	edited := fixture{source: strings.Replace(race.source, "seq { b; c; }", "seq { b; b; }", 1)}
 	swapped := fixture{source: strings.Replace(race.source, "seq { b; c; }", "seq { c; b; }", 1)}

@@ -18,10 +18,10 @@ func Kind(name string, head []byte) string {
 	switch start := bytes.TrimSpace(head); {
 	case len(start) == 0:
 		return ""
-	case start[0] == '{' || start[0] == '[':
-		return sideKind(name, start[:min(len(start), 2<<10)])
 	case vcd.Sniff(head):
 		return explain.KindWaveform
+	case start[0] == '{' || start[0] == '[':
+		return sideKind(name, start[:min(len(start), 2<<10)])
 	case startsProgram(head):
 		return explain.KindSource
 	case strings.EqualFold(path.Ext(name), ".futil") && bytes.IndexByte(head, 0) < 0:

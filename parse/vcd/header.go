@@ -36,6 +36,7 @@ type scopeKey struct {
 type header struct {
 	open    []*Scope
 	scopes  map[scopeKey]*Scope // a simulator may enter a scope several times
+	begun   bool                // what comes before the first command is passed over
 	command []byte
 	args    [4][]byte // no command has more that matter
 	count   int
@@ -50,10 +51,11 @@ func (d *reader) declarations(block []byte) ([]byte, error) {
 		switch field, block = d.field(block); {
 		case len(field) == 0:
 			return nil, nil
+		case !d.begun && !opens(field):
 		case len(d.command) == 0 && field[0] != '$':
 			return nil, syntaxError("expected a declaration such as $var, or $enddefinitions, found " + model.Excerpt(field))
 		case len(d.command) == 0:
-			d.command, d.count = append(d.command, field...), 0
+			d.command, d.count, d.begun = append(d.command, field...), 0, true
 		case string(field) == "$end":
 			if err := d.declare(); err != nil {
 				return nil, err

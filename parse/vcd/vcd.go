@@ -32,10 +32,26 @@ type Listener interface {
 	Rise(levels Levels)
 }
 
+// maxBanner is how much a simulator may have printed before its dump.
+const maxBanner = 48 << 10
+
+func opens(command []byte) bool {
+	return slices.Contains([]string{"$date", "$version", "$timescale", "$comment", "$scope", "$var"}, string(command))
+}
+
 // Sniff reports whether a file that starts with head is a dump.
 func Sniff(head []byte) bool {
-	command, rest := new(reader).field(head)
-	return len(rest) > 0 && slices.Contains([]string{"$date", "$version", "$timescale", "$comment", "$scope", "$var"}, string(command))
+	var d reader
+	if command, rest := d.field(head); opens(command) {
+		return len(rest) > 0
+	}
+	for rest, found := head[:min(len(head), maxBanner)], true; found; {
+		if command, after := d.field(rest); opens(command) {
+			return bytes.Contains(after, []byte("$end")) && bytes.Contains(after, []byte("$var"))
+		}
+		_, rest, found = bytes.Cut(bytes.TrimLeft(rest, " \t\r\n"), []byte("\n"))
+	}
+	return false
 }
 
 type reader struct {
