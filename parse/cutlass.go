@@ -11,15 +11,6 @@ import (
 	kernels "stagelight/parse/cutlass"
 )
 
-// The JSON may be called config.json, a name that PIM programs claim, so it is asked first. Source
-// files are its by-products, so that in an archive they come after any other document.
-func init() {
-	formats = slices.Insert(formats, 0,
-		format{name: "cutlass", title: "kernel dataflow JSON", sniff: byContent(kernels.SniffJSON), start: startKernel(readKernelJSON), byProduct: kernels.HasSourceName})
-	formats = append(formats,
-		format{name: "cutlass", title: "CUTLASS kernels in C++", sniff: sniffKernelSource, start: startKernel(kernels.ReadSource), arrange: arrangeKernels})
-}
-
 func sniffKernelSource(name string, head []byte) role {
 	if kernels.SniffSource(name, head) {
 		return part

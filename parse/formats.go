@@ -4,10 +4,13 @@ import (
 	"io"
 
 	"stagelight/model"
-	"stagelight/model/analysis/workbench"
-	"stagelight/model/pipeline"
+	"stagelight/parse/chrometrace"
+	"stagelight/parse/cutlass"
+	"stagelight/parse/folded"
 	"stagelight/parse/kanata"
 	"stagelight/parse/o3pipeview"
+	"stagelight/parse/pftrace"
+	"stagelight/parse/schedule"
 )
 
 // A role is what a file is to a document.
@@ -55,18 +58,25 @@ type reader interface {
 	finish() (model.Document, error)
 }
 
+// formats are asked in this order. A schedule or a dataflow may be called config.json, a name that
+// PIM programs claim, so they come before those.
 var formats = []format{
+	{name: "schedule", title: "pipeline schedules", sniff: byContent(schedule.Sniff), start: oneFile(readSchedule)},
+	{
+		name: "cutlass", title: "kernel dataflow JSON", sniff: byContent(cutlass.SniffJSON), start: startKernel(readKernelJSON),
+		byProduct: cutlass.HasSourceName, // so that in an archive, C++ comes after any other document
+	},
 	{name: "pim", title: "PIM programs", sniff: sniffPIM, start: startPIM, byName: coreByName, arrange: arrangePIM, attach: attachPIM},
-	{name: "kanata", title: "Kanata logs", sniff: byContent(kanata.Sniff), start: cpuTrace(func(name string, r io.Reader, j job) *pipeline.Totals {
-		return kanata.Read(name, r, j.sink, j.report)
-	})},
-	{name: "o3pipeview", title: "gem5 O3PipeView traces", sniff: byContent(o3pipeview.Sniff), start: cpuTrace(func(name string, r io.Reader, j job) *pipeline.Totals {
-		return o3pipeview.Read(name, r, j.sink, j.report, o3pipeview.Options{TicksPerCycle: j.TicksPerCycle})
-	})},
+	{name: "kanata", title: "Kanata logs", sniff: byContent(kanata.Sniff), start: oneFile(readKanata)},
+	{name: "o3pipeview", title: "gem5 O3PipeView traces", sniff: byContent(o3pipeview.Sniff), start: oneFile(readO3PipeView)},
 	{
 		name: "calyx", title: "Calyx programs and their VCD waveforms", sniff: sniffCalyx, start: startCalyx,
 		byName: calyxByName, arrange: arrangeCalyx, byProduct: profilerOutput.MatchString, kind: calyxKind,
 	},
+	{name: "cutlass", title: "CUTLASS kernels in C++", sniff: sniffKernelSource, start: startKernel(cutlass.ReadSource), arrange: arrangeKernels},
+	{name: "chrometrace", title: "Chrome trace JSON", sniff: byContent(chrometrace.Sniff), start: oneFile(withoutOptions(chrometrace.Read))},
+	{name: "pftrace", title: "Perfetto traces", sniff: byContent(pftrace.Sniff), start: oneFile(withoutOptions(pftrace.Read))},
+	{name: "folded", title: "folded stacks", sniff: sniffFolded, start: oneFile(withoutOptions(folded.Read))},
 }
 
 // named returns the format that knows a name, or nil.
@@ -87,23 +97,3 @@ func byContent(sniff func(head []byte) bool) func(string, []byte) role {
 		return stranger
 	}
 }
-
-// cpuTrace makes the reader of a format whose documents are one file of ops each.
-func cpuTrace(read func(name string, r io.Reader, j job) *pipeline.Totals) func(job) reader {
-	return func(j job) reader { return &streamReader{job: j, read: read} }
-}
-
-type streamReader struct {
-	job
-	read     func(name string, r io.Reader, j job) *pipeline.Totals
-	document model.Document
-}
-
-func (s *streamReader) add(name string, r io.Reader) error {
-	s.document = workbench.Read(s.sink, func(sink model.Sink) *pipeline.Totals {
-		return s.read(name, r, job{s.Options, sink, s.report})
-	})
-	return nil
-}
-
-func (s *streamReader) finish() (model.Document, error) { return s.document, nil }

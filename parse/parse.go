@@ -96,7 +96,7 @@ func Load(files []File, options Options, sink model.Sink) (*Result, error) {
 	l := &loader{job: job{options, sink, &result.input}}
 	for _, file := range files {
 		if err := file.read(func(r io.Reader) error { return l.add(file.Name, r, 0) }); err != nil {
-			if _, streams := l.reader.(*streamReader); !streams {
+			if one, ok := l.reader.(*fileReader); !ok || one.document == nil {
 				return nil, err
 			}
 			l.report.Flaw(file.Name, 0, "%v", err)

@@ -11,8 +11,6 @@ import (
 	"stagelight/parse"
 )
 
-func init() { commands = append(commands, calyxPathsCommand) }
-
 type calyxPaths struct {
 	numberPositions            bool
 	descriptors, threads, emit string

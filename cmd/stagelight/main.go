@@ -17,8 +17,6 @@ var version = "dev"
 // errFaulty ends a command whose result is written, but whose input deadlocks.
 var errFaulty = errors.New("the input does not run to its end")
 
-var commands = []func() *cobra.Command{statsCommand, exportCommand, htmlCommand, pimSequenceCommand}
-
 func main() { os.Exit(execute(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
 
 // execute runs the command and returns its exit status.
@@ -36,9 +34,7 @@ Calyx runs, Chrome traces and CUTLASS kernels. This command reads what the page 
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	for _, command := range commands {
-		root.AddCommand(command())
-	}
+	root.AddCommand(statsCommand(), exportCommand(), htmlCommand(), pimSequenceCommand(), calyxPathsCommand())
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)

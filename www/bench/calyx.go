@@ -14,8 +14,6 @@ import (
 	"stagelight/www/samples/calyxgen"
 )
 
-func init() { suites = append(suites, suite{"calyx", (*bench).calyx}) }
-
 var queues = filepath.Join(shared, "calyx", "corpus", "runs", "queues-first-20000")
 
 // pythonProfiler is the milliseconds that Calyx's Python profiler takes for the run of queues on

@@ -10,8 +10,6 @@ import (
 	"stagelight/www/samples"
 )
 
-func init() { suites = append(suites, suite{"cutlass", (*bench).kernels}) }
-
 // largestKernel is FlashAttention-3's forward mainloop, in the folder that CUTLASS_KERNELS names.
 const largestKernel = "mainloop_fwd_sm90_tma_gmma_ws.hpp"
 

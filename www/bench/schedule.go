@@ -8,10 +8,6 @@ import (
 	"stagelight/www/browser"
 )
 
-func init() {
-	suites = append(suites, suite{"schedule", (*bench).schedules}, suite{"schedule-scale", (*bench).scheduleScale})
-}
-
 // sappMilliseconds is the CPU time that SAPP-PPB took to simulate 16 x 4 x 128 with
 // communication, without plotting, on a 2-core AMD EPYC. It is a record: SAPP-PPB is not run here.
 const sappMilliseconds = 23_500

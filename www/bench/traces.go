@@ -13,8 +13,6 @@ import (
 	"stagelight/www/samples/tracegen"
 )
 
-func init() { suites = append(suites, suite{"traces", (*bench).traces}) }
-
 // counted matches what must differ between the copies of a trace.
 var counted = regexp.MustCompile(`"(?:ts|id)": ?(\d+)`)
 

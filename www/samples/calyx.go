@@ -6,8 +6,8 @@ import (
 	"stagelight/www/samples/calyxgen"
 )
 
-func init() {
-	All = append(All, Sample{
+var calyxSamples = []Sample{
+	{
 		File: "filter.calyx.tar", Title: "Calyx accelerator",
 		Hint: "Source and waveform. Click a slice to reach its line; Pars names the arm that the others wait for.",
 		Write: func(w io.Writer) error {
@@ -17,12 +17,13 @@ func init() {
 			}
 			return run.WriteArchive(w, "filter.futil")
 		},
-	}, Sample{
+	},
+	{
 		File: "faults.futil", Title: "Calyx control tree",
 		Hint: "Source alone, with descriptors and threads. Badges mark the statements that a profile would get wrong.",
 		Write: func(w io.Writer) error {
 			_, err := io.WriteString(w, calyxgen.Faults)
 			return err
 		},
-	})
+	},
 }

@@ -13,16 +13,17 @@ var Attention string
 //go:embed kernels/cooperative_gemm.dataflow.json
 var cooperativeGEMM string
 
-func init() {
-	All = append(All, Sample{
+var kernelSamples = []Sample{
+	{
 		"attention_mainloop.hpp", "CUTLASS kernel",
 		"An attention header with a ring for keys and one for values. The ring model shows that two stages do not hide the load.",
 		verbatim(Attention),
-	}, Sample{
+	},
+	{
 		"cooperative_gemm.dataflow.json", "Kernel dataflow",
 		"The dataflow JSON of a GEMM in which one producer feeds two consumers. Click a box to light its neighbours.",
 		verbatim(cooperativeGEMM),
-	})
+	},
 }
 
 func verbatim(text string) func(io.Writer) error {

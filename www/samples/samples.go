@@ -1,8 +1,9 @@
-// Package samples lists the traces that the empty page offers. All are generated.
+// Package samples lists the traces that the empty page offers. All are generated or written for it.
 package samples
 
 import (
 	"io"
+	"slices"
 
 	"stagelight/model/pim"
 	"stagelight/www/samples/coregen"
@@ -17,8 +18,10 @@ type Sample struct {
 	Write func(io.Writer) error `json:"-"`
 }
 
-// All is in the order shown.
-var All = []Sample{
+// All is in the order shown. Links name samples by their files, so those stay as they are.
+var All = slices.Concat(chipSamples, scheduleSamples, calyxSamples, traceSamples, kernelSamples)
+
+var chipSamples = []Sample{
 	{
 		"out-of-order-core.kanata", "Out-of-order core",
 		"A Kanata log with cache misses, mispredicted branches and the dependencies that they hold up.",
