@@ -74,6 +74,10 @@ func TestAnEmbedIsAGoodGuest(t *testing.T) {
 	p.until(inside + `.document.documentElement.dataset.theme === "dark"`)
 	eval[string](p, `a.view = "t=50..70"`)
 	p.until(inside + ".stagelight.getView().then((view) => view.start === 50)")
+	for _, step := range []string{"60..80", "70..90"} { // the second must not toggle the filter back
+		eval[string](p, `a.view = 'view=filtered&t=%s&edit=["hide-flushed",{}]'`, step)
+		p.until(fmt.Sprintf(`%s.stagelight.link().then((link) => link.includes("view=filtered&t=%s"), () => false)`, inside, step))
+	}
 	eval[string](p, `a.src = "missing.log"`)
 	p.until(`heard.at(-1).message?.includes("404")`)
 	eval[string](p, `(a.view = "", a.src = "other.log")`)

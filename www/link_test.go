@@ -124,3 +124,27 @@ func TestTheSiteIsSmallWorksOfflineAndTakesANewRelease(t *testing.T) {
 		t.Errorf("offline, the sample is %v", format)
 	}
 }
+
+// Users keep links. These are of version 1, and must never be changed to suit the code.
+func TestLinksOfEarlierReleasesStillOpen(t *testing.T) {
+	site := serve(t, nil)
+	p := blankPage(t)
+	p.visit(site.url("index.html"))
+	for _, c := range [][2]string{
+		{`sample=out-of-order-core.kanata&view=filtered&t=300..400&row=200&rows=50&sel=210,1&marks=310,320&range=330..340&edit=["hide-flushed",{}]`, "Op 210"},
+		{`sample=small-network.pim.json&view=sequence`, ""},
+		{`sample=design.schedule.json&t=0..45&row=0&edit=["design",{"method":"1F1B","stages":"4","micro_num":"12","block_time":"1","backward_ratio":"2",` +
+			`"layer_recompute":"","backward_time":"","transfers":"free","block_mem":"1","block_mem_par":"","constant_mem":"","memory_cap":"",` +
+			`"time.0.0":"1","time.0.1":"1","time.0.2":"1","time.0.3":"1","kept":"4+1+8|1,+1,+1,+1|2||||||1||0.1||"}]`, "End time 45"},
+		{`sample=attention_mainloop.hpp&view=timeline&t=0..3800&row=0&edit=["ring-model",{"ring":"key_ring","values_of":"key_ring","stages":"5",` +
+			`"lag":"0","latency":"600","compute":"200","issue":"40","tiles":"16"}]`, ""},
+	} {
+		p.run("location.hash = %q", c[0])
+		p.wantText("#sidebar", c[1])
+		kept := eval[string](p, `((now) => [...new URLSearchParams(%q)].filter(([key, value]) => now.get(key) !== value).join(" "))
+			(new URLSearchParams(new URL(await stagelight.link()).hash.slice(1)))`, c[0])
+		if kept != "" || eval[bool](p, `document.querySelector("#messages [role=alert]") !== null`) {
+			t.Errorf("%s has lost %q: %s", c[0], kept, p.text("#messages"))
+		}
+	}
+}

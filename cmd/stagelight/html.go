@@ -86,7 +86,9 @@ func (h *htmlWriter) holdPipes() error {
 			continue
 		}
 		var packed bytes.Buffer
-		if err := compress(&packed, copyOf(file)); err != nil {
+		if err := compress(&packed, copyOf(file, func(err error) {
+			fmt.Fprintln(h.cmd.ErrOrStderr(), printable(file.Name+": warning: "+err.Error()))
+		})); err != nil {
 			return err
 		}
 		h.files[i].Open = func() (io.ReadCloser, error) { return unpackAhead(io.NopCloser(bytes.NewReader(packed.Bytes()))), nil }
@@ -138,7 +140,8 @@ func (h *htmlWriter) collect(m *manifest, r export.Range) error {
 	if whole = withFollowed(whole, followed); len(whole) > 0 {
 		names := shortNames(whole)
 		for i, name := range names {
-			m.Files = append(m.Files, savedFile{name, whole[i].InFolder, func(w io.Writer) error { return compress(w, copyOf(whole[i])) }})
+			contents := copyOf(whole[i], func(error) {}) // loading has warned
+			m.Files = append(m.Files, savedFile{name, whole[i].InFolder, func(w io.Writer) error { return compress(w, contents) }})
 		}
 		contents = append(contents, allOf(names))
 	}
@@ -205,9 +208,8 @@ func shortNames(files []parse.File) []string {
 	return names
 }
 
-// copyOf writes a file's contents. Of one that is cut short it writes what there is, as loading has
-// warned of that.
-func copyOf(file parse.File) func(io.Writer) error {
+// copyOf writes a file's contents. Of one that is cut short it writes what there is, and tells warn.
+func copyOf(file parse.File, warn func(error)) func(io.Writer) error {
 	return func(w io.Writer) error {
 		contents, err := file.Open()
 		if err != nil {
@@ -216,6 +218,9 @@ func copyOf(file parse.File) func(io.Writer) error {
 		defer contents.Close()
 		for block := make([]byte, 256<<10); ; {
 			n, readErr := contents.Read(block)
+			if readErr != nil && !errors.Is(readErr, io.EOF) {
+				warn(readErr)
+			}
 			if _, err := w.Write(block[:n]); err != nil || readErr != nil {
 				return err
 			}

@@ -123,7 +123,7 @@ func (p *painter) drawFlows() (all bool) {
 	draw := func(flow *timeline.Flow, width float64, ink scene.Color) {
 		y0, y1, visible := heights(flow)
 		if x0, x1 := f.X(flow.From.Time), f.X(flow.To.Time); visible && flow.Alarming {
-			l.Arrow(x0, y0, x1, y1, 5, 13, f.Theme.Background) // so that it stands out from red spans
+			l.Line(x0, y0, x1, y1, 4, f.Theme.Background) // so that it stands out from red spans
 			l.Arrow(x0, y0, x1, y1, 2, 9, f.Theme.Bad)
 		} else if at := [...]int{int(x0), int(y0), int(x1), int(y1), int(2 * width)}; visible && !drawn[at] {
 			drawn[at] = true

@@ -15,7 +15,7 @@ import * as settings from "./settings.js";
 /** @type {Window[]} */
 const hosts = [parent, opener].filter((host) => host && host !== window);
 
-/** The latest "open". @type {{ sources: Source[], link: URLSearchParams, tell(kind: string, detail?: object): void } | undefined} */
+/** The latest "open". @type {{ message: FromHost, sources: Source[], link: URLSearchParams, tell(kind: string, detail?: object): void } | undefined} */
 let order;
 
 /** @param {import("./documents.js").Doc | undefined} doc */
@@ -39,11 +39,13 @@ function mayRead(link, origin) {
  * @param {Window} host
  * @param {string} origin
  */
-async function open({ files = [], src = [], sample, view = "", events }, host, origin) {
+async function open(message, host, origin) {
+  const { files = [], src = [], sample, view = "", events } = message;
   for (const doc of state.docs.filter(({ sources }) => order?.sources.includes(sources[0]))) close(doc);
   const named = [...[src].flat().map((address) => ["src", String(address)]), ...(sample ? [["sample", sample]] : [])];
   const trusted = mayRead(new URLSearchParams(named), origin);
   const own = {
+    message,
     /** @type {Source[]} */
     sources: [],
     link: links.read(String(view)),
@@ -99,7 +101,10 @@ function hear({ data, source, origin }) {
   const link = links.read(String(data.view));
   if (order) order.link = link;
   const doc = state.current;
-  if (doc && !doc.loading) (ordered(doc) ? links.arrive : links.showAt)(doc, link);
+  if (!doc || doc.loading) return;
+  // An edit cannot be undone but by reading the files again.
+  if (ordered(doc) && !links.hasEdits(doc, link)) open({ ...order?.message, stagelight: "open", view: data.view }, host, origin);
+  else links.showAt(doc, link);
 }
 
 /** Opens the whole page in a new tab, on the same view. */

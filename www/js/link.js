@@ -60,6 +60,15 @@ function editsOf(doc) {
 }
 
 /**
+ * @param {Doc} doc
+ * @param {URLSearchParams} link
+ * @returns {boolean} whether the document has just the link's edits
+ */
+export function hasEdits(doc, link) {
+  return editsOf(doc).join("\n") === link.getAll("edit").join("\n");
+}
+
+/**
  * @param {Doc} doc the one on screen
  * @returns {URLSearchParams} its files, or else its name, and its view
  */
@@ -130,7 +139,7 @@ export async function showAt(doc, link) {
  * @param {URLSearchParams} link
  */
 export async function arrive(doc, link) {
-  for (const edit of link.getAll("edit")) {
+  for (const edit of hasEdits(doc, link) ? [] : link.getAll("edit")) {
     try {
       const [name, values] = JSON.parse(edit);
       await query(doc, { name, values, toggles: true });
@@ -168,7 +177,7 @@ export async function follow(link) {
         doc.sources.flatMap((source) => source.link ?? []),
         filesOf(link),
       ) &&
-      same(editsOf(doc), link.getAll("edit")),
+      hasEdits(doc, link),
   );
   if (!open) return void (await loading.open(sourcesOf(link), { arrive: (doc) => arrive(doc, link) }));
   state.errors = [];
