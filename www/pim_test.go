@@ -109,9 +109,6 @@ func TestRealProgramsGiveWhatTheCommandGives(t *testing.T) {
 	programs, _ := filepath.Glob(filepath.Join(corpus, "programs", "squeezenet32-*"))
 	cases, _ := filepath.Glob(parsetest.Shared(t, "pim", "cases", "*", "program"))
 	for _, program := range append(programs, cases...) {
-		if strings.Contains(program, "truncated") {
-			continue
-		}
 		paths := append([]string{program}, chip...)
 		p.drop(paths...)
 		p.wantCommandAgrees(paths...)

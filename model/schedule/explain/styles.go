@@ -30,7 +30,7 @@ func (d *Document) classes() []timeline.Class {
 		classUnrun:    {Name: "never runs", Look: timeline.Ghost},
 		classFault:    {Name: "in the cycle", Look: timeline.Alarming},
 		classWarmup:   {Name: "warm-up", Look: timeline.Outline, Hue: 230},
-		classCooldown: {Name: "cool-down", Look: timeline.Outline, Hue: 60},
+		classCooldown: {Name: "cool-down", Look: timeline.Outline, Hue: 160},
 		classAwaited:  {Name: "awaited", Look: timeline.Outline, Hue: 25},
 		classMemory:   {Hue: 290},
 	}
