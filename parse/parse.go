@@ -75,13 +75,17 @@ const maxNesting = 3
 
 type loader struct {
 	job
-	format  *format
-	reader  reader
-	started bool  // a file has begun the document; companions do not
-	unknown error // of the first file of no format
-	others  []string
-	held    []heldFile
+	format    *format
+	reader    reader
+	started   bool  // a file has begun the document; companions do not
+	unknown   error // of the first file of no format
+	others    []string
+	held      []heldFile
+	heldBytes int
 }
+
+// maxHeld is the most bytes of held files.
+const maxHeld = 1 << 30
 
 // A heldFile is a member of an archive that is a by-product if the right document follows.
 type heldFile struct {
@@ -161,9 +165,12 @@ func (l *loader) hold(name string, r io.Reader) error {
 	if l.started && l.format.leaves(name) {
 		return nil
 	}
-	contents, err := io.ReadAll(r)
+	contents, err := io.ReadAll(io.LimitReader(r, int64(maxHeld-l.heldBytes+1)))
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
+	}
+	if l.heldBytes += len(contents); l.heldBytes > maxHeld {
+		return fmt.Errorf("%s: more than %d MiB of the archive would have to be held until its end; unpack it first", name, maxHeld>>20)
 	}
 	l.held = append(l.held, heldFile{name, contents})
 	return nil

@@ -23,7 +23,8 @@ export function urlSource(address, byScript) {
   if (url.username || url.password) throw new Error(`${url.host}: an address may hold no user name or password`);
   const last = url.pathname.split("/").findLast(Boolean) ?? url.host;
   const name = new URLSearchParams(`name=${last.replace(/[+&]/g, encodeURIComponent)}`).get("name") ?? last;
-  return { name, contents: url.href, link: [["src", String(address)]] };
+  // The cache would slow a large trace down and keep a copy of it; but embeds may share one.
+  return { name, contents: url.href, cache: parent === window ? "no-store" : "default", link: [["src", String(address)]] };
 }
 
 /**

@@ -165,7 +165,7 @@ async function attach({ name, sources }, reason) {
   const doc = state.current;
   if (!doc?.server) throw new Error(`${name}: ${reason}`);
   /** @type {[string, Uint8Array][]} */
-  const files = await Promise.all(sources.map(async (source) => [source.name, await openWhole(source.contents)]));
+  const files = await Promise.all(sources.map(async (source) => [source.name, await openWhole(source)]));
   await query(doc, { name: "attach", files });
   doc.sources = [...doc.sources, ...sources];
   return doc;

@@ -9,6 +9,7 @@
  * @property {Blob | string} contents the file itself, or its absolute URL
  * @property {boolean} [inFolder] the user chose its folder, not the file
  * @property {FileSystemFileHandle} [handle] lets it be read again after it has changed
+ * @property {RequestCache} [cache] of a URL
  * @property {string[][]} [link] the keys and values that name it in a link, if any can
  * @property {boolean} [gzipped] it is a part of this page, and compressed for that
  */

@@ -7,12 +7,12 @@ import { MAGIC_SIZE, openSource } from "./source.js";
 /**
  * Plain bytes go on as they are; only compressed ones pass through Go.
  * @param {import("./go.js").Exports} go
- * @param {Blob | string} contents
+ * @param {import("./protocol.js").Source} source
  * @param {PipeWriter} output
  * @param {(share: number) => void} progress
  */
-async function read(go, contents, output, progress) {
-  const { fill, close } = await openSource(contents, progress);
+async function read(go, source, output, progress) {
+  const { fill, close } = await openSource(source, progress);
   try {
     let block = await fill(await output.claim());
     if (block && go.packed(block.subarray(0, MAGIC_SIZE))) {
@@ -47,7 +47,7 @@ export function serveSources(go, sources, requests, progress) {
       shares[index] = share;
       progress(done / total);
     };
-    read(go, sources[index].contents, output, advance).then(
+    read(go, sources[index], output, advance).then(
       () => output.end(""),
       (error) => output.end(messageOf(error)),
     );

@@ -90,7 +90,7 @@ export async function writePage(files, contents, view) {
   };
   parts.push(`<script type="application/json" id="saved">${JSON.stringify(head).replaceAll("<", "\\u003c")}</script>\n`);
   for (const [index, file] of files.entries()) {
-    const { stream } = await openStream(file.contents);
+    const { stream } = await openStream(file);
     const packed = await new Response(file.gzipped ? stream : stream.pipeThrough(new CompressionStream("gzip"))).blob();
     for (let at = 0; at < packed.size; at += PIECE_BYTES)
       parts.push(await encode(packed.slice(at, at + PIECE_BYTES), `data-file="${index}"`));

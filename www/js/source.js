@@ -2,21 +2,29 @@
 
 /** @typedef {import("./pipe.js").Block} Block */
 
+/** @typedef {import("./protocol.js").Source} Source */
+
 /** Enough to tell whether a file is compressed. */
 export const MAGIC_SIZE = 4;
-const GATHER_MILLISECONDS = 20;
+/** While a download answers within this time, each read waits for more of it. */
+const PROMPT_MILLISECONDS = 20;
 
 /** Chromium collects a stream that only its own pending read refers to, and that read then never ends. */
 const inUse = new Set();
 
 /**
- * @param {Blob | string} contents
+ * @param {Source} source
  * @param {(share: number) => void} progress
  * @returns a function that fills a buffer with what has arrived (null at the end), and one that stops reading
  */
-export async function openSource(contents, progress) {
-  const { stream, size } = await openStream(contents);
-  const reader = contents instanceof Blob && "ReadableStreamBYOBReader" in globalThis ? inPlace(stream, size) : copying(stream);
+export async function openSource(source, progress) {
+  const { stream, size } = await openStream(source);
+  let reader;
+  try {
+    reader = inPlace(stream, source.contents instanceof Blob ? size : Number.POSITIVE_INFINITY);
+  } catch {
+    reader = copying(stream); // It is no stream of bytes, as in Safari.
+  }
   inUse.add(reader).add(stream);
   let read = 0;
   /** @param {Block} buffer */
@@ -38,45 +46,36 @@ export async function openSource(contents, progress) {
 /**
  * Has the browser write straight into the buffer. Fresh blocks would pile up by the hundred megabytes.
  * @param {ReadableStream<Block>} stream
- * @param {number} size
+ * @param {number} size of a file; infinite for a download, which may pause at any time
  */
 function inPlace(stream, size) {
   const reader = stream.getReader({ mode: "byob" });
+  let least = MAGIC_SIZE; // The first rows should come early.
   return {
     cancel: () => reader.cancel(),
     async fill(/** @type {Block} */ buffer, /** @type {number} */ read) {
-      const min = Math.min(read === 0 ? MAGIC_SIZE : buffer.length, size - read); // The first rows should come early.
-      return min > 0 ? (await reader.read(buffer, { min })).value : undefined;
+      if (read >= size) return undefined;
+      const [asked, room] = [performance.now(), buffer.length];
+      const { value } = await reader.read(buffer, { min: Math.min(least, size - read) });
+      if (Number.isFinite(size)) least = room;
+      else least = performance.now() - asked < PROMPT_MILLISECONDS ? Math.min(2 * (value?.length ?? 0) + 1, room / 2) : 1;
+      return value;
     },
   };
 }
 
-/**
- * Gathers the network's many small pieces into one block, but hands on what it has when they pause.
- * @param {ReadableStream<Block>} stream
- */
+/** @param {ReadableStream<Block>} stream */
 function copying(stream) {
   const reader = stream.getReader();
   /** @type {Block | undefined} */
   let rest;
-  /** @type {Promise<ReadableStreamReadResult<Block>> | undefined} */
-  let pending;
   return {
     cancel: () => reader.cancel(),
     async fill(/** @type {Block} */ buffer, /** @type {number} */ read) {
-      /** @type {Promise<undefined>} */
-      const patience = new Promise((resolve) => setTimeout(resolve, read === 0 ? 0 : GATHER_MILLISECONDS));
       let filled = 0;
-      while (filled < buffer.length) {
-        if (!rest?.length) {
-          pending ??= reader.read();
-          // A failure waits for the next call, so that what came before it is not lost.
-          const result = await (filled === 0 || read + filled < MAGIC_SIZE
-            ? pending
-            : Promise.race([pending.catch(() => undefined), patience]));
-          if (!result || result.done) break;
-          [rest, pending] = [result.value, undefined];
-        }
+      while (filled === 0 || read + filled < MAGIC_SIZE) {
+        rest = rest?.length ? rest : (await reader.read()).value;
+        if (!rest) break;
         const part = rest.subarray(0, buffer.length - filled);
         buffer.set(part, filled);
         filled += part.length;
@@ -97,10 +96,10 @@ function likelyCause(url) {
   return `${url.host} does not let other sites read it (CORS: it must send Access-Control-Allow-Origin), or is out of reach`;
 }
 
-/** @param {Blob | string} contents */
-export async function openStream(contents) {
+/** @param {Source} source */
+export async function openStream({ contents, cache }) {
   if (typeof contents !== "string") return { stream: contents.stream(), size: contents.size };
-  const response = await fetch(contents, { credentials: "same-origin", referrerPolicy: "same-origin" }).catch(() => {
+  const response = await fetch(contents, { cache, credentials: "same-origin", referrerPolicy: "same-origin" }).catch(() => {
     throw new Error(`it could not be fetched: ${likelyCause(new URL(contents))}`);
   });
   if (!response.ok) throw new Error(`the server answered ${response.status} ${response.statusText}`.trim());
@@ -108,7 +107,7 @@ export async function openStream(contents) {
   return { stream: response.body ?? new Blob().stream(), size };
 }
 
-/** @param {Blob | string} contents of a small file */
-export async function openWhole(contents) {
-  return new Uint8Array(await new Response((await openStream(contents)).stream).arrayBuffer());
+/** @param {Source} source a small file */
+export async function openWhole(source) {
+  return new Uint8Array(await new Response((await openStream(source)).stream).arrayBuffer());
 }
