@@ -50,7 +50,7 @@ async function go(entry, hash, back) {
   if (doc) await links.showAt(doc, link);
   else if (links.filesOf(link).length > 0) await links.follow(link);
   else if (savedPage.there && !link.has("file")) await savedPage.show(link);
-  else if (!["t", "row", "sel", "file"].some((key) => link.has(key))) back && show(undefined);
+  else if (!links.hasView(link) && !link.has("file")) back && show(undefined);
   else if (state.current && !link.has("file")) await links.showAt(state.current, link);
   else await awaitFile(link);
 }

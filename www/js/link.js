@@ -150,6 +150,11 @@ export async function arrive(doc, link) {
   await showAt(doc, link);
 }
 
+/** @param {URLSearchParams} link */
+export function hasView(link) {
+  return ["view", "t", "row", "sel", "marks", "range", "edit"].some((key) => link.has(key));
+}
+
 /**
  * @param {URLSearchParams} link
  * @returns {string[][]} the keys and values that name files

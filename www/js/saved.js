@@ -39,9 +39,9 @@ export const savedPage = {
   /** @param {URLSearchParams} link a view, which takes the place of the saved one */
   async show(link) {
     const saved = links.read(manifest().view);
-    const view = ["t", "row", "sel"].some((key) => link.has(key)) ? link : saved;
+    const view = links.hasView(link) ? link : saved;
     const open = state.docs.findLast((doc) => doc.sources[0].gzipped);
-    if (open) return links.showAt(open, view);
+    if (open && links.hasEdits(open, view)) return links.showAt(open, view);
     sources ??= readFiles();
     const doc = await loading.open(sources, { arrive: (each) => links.arrive(each, view) });
     const contents = `This page holds ${manifest().contents}.`;
