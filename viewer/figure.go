@@ -106,11 +106,6 @@ func (v *Viewer) onSheet(width, height, scale float64) *Viewer {
 // figure draws from a camera, and drops the overview, the scroll bar and what is below the last row.
 func (v *Viewer) figure(c camera.Camera, width, height float64) *scene.Scene {
 	v.jump(c)
-	if l := v.limits(); l.Locked { // so that nothing takes the camera for one to refit
-		v.opened = opening(l)
-	} else {
-		v.whole = l.Fit().X
-	}
 	v.Draw(time.Time{})
 	f := v.frame()
 	if _, scrolls := thumb(f, v.view.Bounds().Rows); scrolls { // it comes first in the top layer

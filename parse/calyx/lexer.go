@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"stagelight/model"
+	"stagelight/parse/lines"
 )
 
 // An Error is a fault of a source file.
@@ -57,8 +58,6 @@ func newLexer(name, text string) lexer {
 
 func isLetter(c byte) bool { return c == '_' || c|0x20-'a' < 26 }
 
-func isDigit(c byte) bool { return c-'0' < 10 }
-
 // skipTo moves on to an offset, counting lines.
 func (l *lexer) skipTo(offset int) {
 	skipped := l.text[l.at:offset]
@@ -105,11 +104,11 @@ func (l *lexer) advance() token {
 	switch {
 	case rest == "":
 		kind, length = end, 0
-	case isLetter(rest[0]) || isDigit(rest[0]):
-		if kind = word; isDigit(rest[0]) {
+	case isLetter(rest[0]) || lines.IsDigit(rest[0]):
+		if kind = word; lines.IsDigit(rest[0]) {
 			kind = number
 		}
-		for length < len(rest) && (isLetter(rest[length]) || isDigit(rest[length]) || rest[length] == '\'' || rest[length] == '-' && kind == word) {
+		for length < len(rest) && (isLetter(rest[length]) || lines.IsDigit(rest[length]) || rest[length] == '\'' || rest[length] == '-' && kind == word) {
 			length++
 		}
 	case rest[0] == '"':

@@ -42,3 +42,6 @@ func Number(text []byte) (value int64, ok bool) {
 	}
 	return int64(n), len(text) > 0
 }
+
+// IsDigit reports whether c is a decimal digit.
+func IsDigit(c byte) bool { return c-'0' < 10 }

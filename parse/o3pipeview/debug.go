@@ -39,13 +39,11 @@ func (d *debugLine) fromGem5() bool {
 
 func has(text []byte, part string) bool { return bytes.Contains(text, []byte(part)) }
 
-func isDigit(c byte) bool { return c-'0' <= 9 }
-
 // leadingNumber returns the number that text starts with, and what follows it.
 // If there is none, all of text follows.
 func leadingNumber(text []byte) (number int64, rest []byte) {
 	end := 0
-	for end < len(text) && isDigit(text[end]) {
+	for end < len(text) && lines.IsDigit(text[end]) {
 		end++
 	}
 	number, ok := lines.Number(text[:end])

@@ -117,7 +117,7 @@ func (p *parser) parseLine(line []byte, open bool) {
 	r := record{fields: fields{rest: rest, more: true}, open: open}
 	if tag, ok := bytes.CutSuffix(lines.Trim(before), []byte(";")); ok {
 		start := len(tag)
-		for start > 0 && isDigit(tag[start-1]) {
+		for start > 0 && lines.IsDigit(tag[start-1]) {
 			start--
 		}
 		r.tag, r.tagged = r.numberIn(tag[start:]), start < len(tag)

@@ -110,7 +110,7 @@ func Sniff(head []byte) bool {
 		_, head, found = bytes.Cut(head, []byte(prefix))
 		f := fields{rest: head[:min(len(head), 64)], more: true}
 		if _, known := records[string(f.next())]; known && f.more {
-			if rest := lines.Trim(f.rest); len(rest) > 0 && isDigit(rest[0]) {
+			if rest := lines.Trim(f.rest); len(rest) > 0 && lines.IsDigit(rest[0]) {
 				return true
 			}
 		}

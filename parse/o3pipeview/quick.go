@@ -73,7 +73,7 @@ func (p *parser) parseQuickly(block []byte) int {
 			high := lines.At(line[:], start+8)
 			digits := high.Digits() & 7
 			first, end = high.Extend(low.Decimal(8), digits), start+8+digits
-		} else if isDigit(c) {
+		} else if lines.IsDigit(c) {
 			first, end = low.Decimal(low.Digits()), start+low.Digits()
 		}
 
@@ -106,7 +106,7 @@ func quickRetire(o *op, tick int64, line *head, end int) int {
 	if word := lines.At(line[:], end); word == storeWord|'0'<<56 {
 		end += 8
 	} else if word.First(7) == storeWord {
-		if end += 7; isDigit(line[end]) {
+		if end += 7; lines.IsDigit(line[end]) {
 			store, end = number(line, end)
 		}
 	}
@@ -132,7 +132,7 @@ func (p *parser) quickHeading(tick int64, text []byte, end int) int {
 			break
 		}
 	}
-	if h.pc = line[start:end]; line[end] != ':' || !isDigit(line[end+1]) {
+	if h.pc = line[start:end]; line[end] != ':' || !lines.IsDigit(line[end+1]) {
 		return 0
 	}
 	if line[end+2] == ':' {
@@ -140,7 +140,7 @@ func (p *parser) quickHeading(tick int64, text []byte, end int) int {
 	} else {
 		h.microPC, end = number(line, end+1)
 	}
-	if line[end] != ':' || !isDigit(line[end+1]) {
+	if line[end] != ':' || !lines.IsDigit(line[end+1]) {
 		return 0
 	}
 	if h.number, end = number(line, end+1); line[end] != ':' {
@@ -158,11 +158,11 @@ func (p *parser) quickHeading(tick int64, text []byte, end int) int {
 
 // quickDeps may give up halfway, since adding a producer twice does no harm.
 func (p *parser) quickDeps(line *head, core []byte, end int) int {
-	if line[end] != ':' || !isDigit(line[end+1]) {
+	if line[end] != ':' || !lines.IsDigit(line[end+1]) {
 		return 0
 	}
 	consumer, end := number(line, end+1)
-	for separator := byte(':'); line[end] == separator && end < lookahead-20 && isDigit(line[end+1]); separator = ',' {
+	for separator := byte(':'); line[end] == separator && end < lookahead-20 && lines.IsDigit(line[end+1]); separator = ',' {
 		var producer int64
 		producer, end = number(line, end+1)
 		length := lineLength(line[:], end)

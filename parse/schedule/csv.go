@@ -11,6 +11,7 @@ import (
 	"stagelight/model"
 	"stagelight/model/panel"
 	"stagelight/model/schedule"
+	"stagelight/parse/lines"
 )
 
 // padding is what may stand round an action. No action holds a quote, so quoting needs no more care.
@@ -40,17 +41,15 @@ func cells(line []byte) iter.Seq2[int, []byte] {
 }
 
 func trim(text []byte) []byte {
-	if n := len(text); n > 0 && isDigit(text[0]) && isDigit(text[n-1]) {
+	if n := len(text); n > 0 && lines.IsDigit(text[0]) && lines.IsDigit(text[n-1]) {
 		return text
 	}
 	return bytes.Trim(text, padding)
 }
 
-func isDigit(c byte) bool { return c-'0' < 10 }
-
 // number reads leading digits. What is past any limit stays so, without overflowing.
 func number(text []byte) (value, digits int) {
-	for ; digits < len(text) && isDigit(text[digits]); digits++ {
+	for ; digits < len(text) && lines.IsDigit(text[digits]); digits++ {
 		value = min(value*10+int(text[digits]-'0'), 10*schedule.MaxBlocks)
 	}
 	return value, digits
@@ -71,7 +70,7 @@ func kindOf(name []byte) (schedule.Kind, bool) {
 func parseAction(text []byte) (schedule.Block, error) {
 	stage, start := number(text)
 	end := start
-	for end < len(text) && !isDigit(text[end]) {
+	for end < len(text) && !lines.IsDigit(text[end]) {
 		end++
 	}
 	micro, digits := number(text[end:])

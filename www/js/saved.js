@@ -22,13 +22,14 @@ function manifest() {
 }
 
 async function readFiles() {
+  const { files } = manifest();
   /** @type {Blob[][]} */
-  const pieces = manifest().files.map(() => []);
+  const pieces = files.map(() => []);
   for (const piece of document.querySelectorAll("script[data-file]")) {
     pieces[Number(piece.getAttribute("data-file"))].push(await (await decode(piece)).blob());
     piece.remove();
   }
-  return manifest().files.map((file, index) => ({ ...file, contents: new Blob(pieces[index]), gzipped: true, link: [] }));
+  return files.map((file, index) => ({ ...file, contents: new Blob(pieces[index]), gzipped: true, link: [] }));
 }
 
 export const savedPage = {
@@ -38,14 +39,13 @@ export const savedPage = {
 
   /** @param {URLSearchParams} link a view, which takes the place of the saved one */
   async show(link) {
-    const saved = links.read(manifest().view);
-    const view = links.hasView(link) ? link : saved;
+    const saved = manifest();
+    const view = links.hasView(link) ? link : links.read(saved.view);
     const open = state.docs.findLast((doc) => doc.sources[0].gzipped);
     if (open && links.hasEdits(open, view)) return links.showAt(open, view);
     sources ??= readFiles();
     const doc = await loading.open(sources, { arrive: (each) => links.arrive(each, view) });
-    const contents = `This page holds ${manifest().contents}.`;
-    doc.notices.unshift(contents);
+    doc.notices.unshift(`This page holds ${saved.contents}.`);
     changed();
   },
 };

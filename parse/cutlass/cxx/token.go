@@ -3,6 +3,8 @@ package cxx
 import (
 	"fmt"
 	"strings"
+
+	"stagelight/parse/lines"
 )
 
 type tokenKind uint8
@@ -119,16 +121,14 @@ func (s *scanner) comment() bool {
 	return true
 }
 
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
 func inWord(c byte) bool {
-	return 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' || isDigit(c) || c >= 0x80
+	return 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' || lines.IsDigit(c) || c >= 0x80
 }
 
 func (s *scanner) token() tokenKind {
 	start := s.at
 	switch c := s.source[start]; {
-	case isDigit(c):
+	case lines.IsDigit(c):
 		for s.at < len(s.source) && (inWord(s.source[s.at]) || s.source[s.at] == '.' ||
 			s.source[s.at] == '\'' && s.at+1 < len(s.source) && inWord(s.source[s.at+1])) {
 			s.at++
