@@ -58,7 +58,7 @@ func compile(w io.Writer, program string) error {
 	}
 	defer os.RemoveAll(dir)
 	path := filepath.Join(dir, program+".wasm")
-	if _, err := goTool(wasmEnv, "build", "-trimpath", "-ldflags=-s -w", "-o", path, "./wasm/"+program); err != nil {
+	if _, err := goTool(wasmEnv, "build", "-trimpath", "-ldflags=-w", "-o", path, "./wasm/"+program); err != nil {
 		return err
 	}
 	data, err := os.ReadFile(path)

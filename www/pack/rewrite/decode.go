@@ -1,7 +1,5 @@
 package rewrite
 
-import "slices"
-
 // Made-up opcodes for what leaves a segment.
 const (
 	opJump   = 0xf0 // arg is the target segment
@@ -20,11 +18,12 @@ type function struct {
 	prefix, suffix []byte // around the compiler's loop
 	table          []int  // the segment for each pc
 	segments       []segment
+	finals         functionSet
 }
 
 // decode returns nil unless the body has exactly the compiler's shape.
-func decode(body []byte) *function {
-	r, f := &reader{rest: body}, &function{}
+func decode(body []byte, finals functionSet) *function {
+	r, f := &reader{rest: body}, &function{finals: finals}
 	for n := r.number(); n > 0 && !r.failed; n-- { // locals
 		r.number()
 		r.byte()
@@ -94,7 +93,7 @@ func (f *function) decodeSegment(r *reader, index int, unwinds bool) bool {
 		}
 		code = append(code, in)
 	}
-	f.segments[index].code = code[:len(code)-1]
+	f.segments[index].code = simplify(code[:len(code)-1], f.finals)
 	return true
 }
 
@@ -104,8 +103,8 @@ func (f *function) findResumes() {
 	afterCall := true
 	for i := range f.segments {
 		s := &f.segments[i]
-		code := slices.DeleteFunc(slices.Clone(s.code), func(in instruction) bool { return in.op == opNop })
-		pushesReturn := len(code) > 2 && code[1].op == opI32Const && code[1].arg == 8 && code[2].op == opI32Sub
+		code := s.code
+		pushesReturn := len(code) > 2 && code[1].op == opI32Const && code[1].arg == 8 && code[2].op == opI32Sub && code[len(code)-1].op != opReturn
 		s.resumable = afterCall || pushesReturn
 		afterCall = len(code) > 0 && code[len(code)-1].op == opUnwind
 	}

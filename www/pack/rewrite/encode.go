@@ -39,7 +39,7 @@ func (e *encoder) depth(target int) int {
 			return len(e.labels) - 1 - i
 		}
 	}
-	panic("reloop: a jump has no label")
+	panic("rewrite: a jump has no label")
 }
 
 // enteredFrom reports whether control can come to a segment from outside [first, last].
@@ -126,19 +126,27 @@ func (e *encoder) setPC(target int) {
 	e.out = append(appendNumber(e.out, opI32Const, e.segments[target].pc), opLocalSet, pcLocal)
 }
 
+// needsPC reports whether a jump leads to the top of a loop, which may dispatch.
+func (e *encoder) needsPC(from, to int) bool {
+	return to <= from || e.labels[len(e.labels)-1-e.depth(to)].loop
+}
+
 func (e *encoder) segment(index int) {
-	for _, in := range e.segments[index].code {
-		switch in.op {
+	for code := e.segments[index].code; len(code) > 0; code = code[1:] {
+		if starts(code, opIf, opJump, opEnd) && !e.needsPC(index, code[1].arg) {
+			e.out, code = appendNumber(e.out, opBrIf, e.depth(code[1].arg)), code[2:]
+			continue
+		}
+		switch in := code[0]; in.op {
 		case opBlock, opLoop, opIf:
 			e.out, e.labels = append(e.out, in.code...), append(e.labels, opaque)
 		case opEnd:
 			e.end()
 		case opJump:
-			depth := e.depth(in.arg)
-			if e.labels[len(e.labels)-1-depth].loop || in.arg <= index {
+			if e.needsPC(index, in.arg) {
 				e.setPC(in.arg)
 			}
-			e.out = appendNumber(e.out, opBr, depth)
+			e.out = appendNumber(e.out, opBr, e.depth(in.arg))
 		case opUnwind:
 			e.out = appendNumber(e.out, opBrIf, len(e.labels))
 		default:

@@ -16,16 +16,15 @@ import "encoding/binary"
 // A browser then pays an indirect branch per if and per iteration, and cannot keep
 // values in registers across any of them. Here a forward jump becomes a plain br,
 // a backward jump gets a loop of its own, and tables remain only for the places
-// where a goroutine can really resume. The segments' code is not changed, and a
-// function of any other shape is left as it is.
+// where a goroutine can really resume. A function of any other shape is left as it is.
 
-func rewriteCode(section []byte) ([]byte, bool) {
+func rewriteCode(section []byte, finals functionSet) ([]byte, bool) {
 	r := &reader{rest: section}
 	count := r.number()
 	out := binary.AppendUvarint(nil, uint64(count))
 	for i := 0; i < count && !r.failed; i++ {
 		body := r.sized()
-		if f := decode(body); f != nil {
+		if f := decode(body, finals); f != nil {
 			body = f.encode()
 		}
 		out = appendSized(out, body)

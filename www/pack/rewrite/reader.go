@@ -13,17 +13,31 @@ const (
 	opBr           = 0x0c
 	opBrIf         = 0x0d
 	opBrTable      = 0x0e
+	opReturn       = 0x0f
 	opCall         = 0x10
 	opCallIndirect = 0x11
+	opSelect       = 0x1b
 	opLocalGet     = 0x20
 	opLocalSet     = 0x21
+	opLocalTee     = 0x22
+	opGlobalGet    = 0x23
 	opGlobalSet    = 0x24
+	opFirstLoad    = 0x28
+	opFirstStore   = 0x36
+	opLastStore    = 0x3e
 	opI32Const     = 0x41
+	opI64Const     = 0x42
+	opI32Eqz       = 0x45
 	opI32Eq        = 0x46
+	opI64Eqz       = 0x50
 	opI32Sub       = 0x6b
+	opI64Add       = 0x7c
+	opWrap         = 0xa7 // i64 to i32
+	opExtend       = 0xad // i32 to i64, unsigned
 
-	noResult = 0x40 // a block's type
-	pcLocal  = 0    // the parameter that says where to resume
+	noResult   = 0x40 // a block's type
+	pcLocal    = 0    // the parameter that says where to resume
+	stackLocal = 1    // a copy of Go's stack pointer
 )
 
 // A reader stops at the first thing that it does not understand.
@@ -57,7 +71,7 @@ func (r *reader) number() int {
 
 func (r *reader) sized() []byte { return r.take(r.number()) }
 
-// An instruction has its first immediate, if that is a number, in arg.
+// An instruction has its last immediate, if that is a number, in arg.
 type instruction struct {
 	op   byte
 	arg  int
@@ -71,9 +85,9 @@ func (r *reader) instruction() instruction {
 	case op >= opBlock && op <= opIf, op == opBr, op == opBrIf, op == opCall,
 		op >= opLocalGet && op <= opGlobalSet, op >= 0x3f && op <= 0x42: // memory size and growth, integer constants
 		in.arg = r.number()
-	case op == opCallIndirect, op >= 0x28 && op <= 0x3e: // loads and stores
+	case op == opCallIndirect, op >= opFirstLoad && op <= opLastStore:
 		r.number()
-		r.number()
+		in.arg = r.number()
 	case op == 0x43:
 		r.take(4)
 	case op == 0x44:
@@ -84,7 +98,7 @@ func (r *reader) instruction() instruction {
 		} else if sub > 7 {
 			r.failed = true
 		}
-	case op <= opNop, op == 0x05, op == opEnd, op == 0x0f, op == 0x1a, op == 0x1b, op >= 0x45 && op <= 0xc4:
+	case op <= opNop, op == 0x05, op == opEnd, op == opReturn, op == 0x1a, op == opSelect, op >= opI32Eqz && op <= 0xc4:
 	default:
 		r.failed = true
 	}

@@ -8,30 +8,51 @@ import (
 )
 
 const (
-	header      = "\x00asm\x01\x00\x00\x00"
-	codeSection = 10
-	dataSection = 11
+	header        = "\x00asm\x01\x00\x00\x00"
+	customSection = 0
+	codeSection   = 10
+	dataSection   = 11
 )
 
-// Module returns the module with its functions and its data rewritten.
+var errCut = errors.New("the WebAssembly module is cut short")
+
+type section struct {
+	id   byte
+	data []byte
+}
+
+// Module returns the module with its functions and its data rewritten. It needs the
+// names of the functions, which it leaves out.
 func Module(module []byte) ([]byte, error) {
 	rest, ok := bytes.CutPrefix(module, []byte(header))
 	if !ok {
 		return nil, errors.New("not a WebAssembly module")
 	}
-	out := []byte(header)
+	var sections []section
+	var finals functionSet
 	for r := (&reader{rest: rest}); len(r.rest) > 0; {
-		id, section := r.byte(), r.sized()
-		switch id {
+		s := section{r.byte(), r.sized()}
+		if r.failed {
+			return nil, errCut
+		}
+		if named := (&reader{rest: s.data}); s.id == customSection && string(named.sized()) == "name" {
+			finals = readFinals(named)
+		} else {
+			sections = append(sections, s)
+		}
+	}
+	out := []byte(header)
+	for _, s := range sections {
+		switch s.id {
 		case codeSection:
-			section, ok = rewriteCode(section)
+			s.data, ok = rewriteCode(s.data, finals)
 		case dataSection:
-			section, ok = rewriteData(section)
+			s.data, ok = rewriteData(s.data)
 		}
-		if r.failed || !ok {
-			return nil, errors.New("the WebAssembly module is cut short")
+		if !ok {
+			return nil, errCut
 		}
-		out = appendSized(append(out, id), section)
+		out = appendSized(append(out, s.id), s.data)
 	}
 	return out, nil
 }

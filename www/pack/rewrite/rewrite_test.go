@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -46,6 +47,10 @@ func TestRewrittenProgramBehavesLikeTheNativeOne(t *testing.T) {
 	// "local.set pc; br" is how the compiler ends a jump.
 	if before, after := bytes.Count(original, []byte{0x21, 0, 0x0c}), bytes.Count(module, []byte{0x21, 0, 0x0c}); after > before/2 {
 		t.Errorf("%d of %d jumps still set pc: has the compiler's output changed shape?", after, before)
+	}
+	// "call; return" follows each nil check.
+	if finals := regexp.MustCompile(`(?s)\x41\x00\x10.{1,2}\x0f\x0b`).FindAll(module, -1); len(finals) < 1000 {
+		t.Errorf("%d calls are known not to return: have the runtime's names changed?", len(finals))
 	}
 	if before, after := packedSize(original), packedSize(module); after > before*85/100 {
 		t.Errorf("%d of %d bytes are left when compressed: have the linker's tables changed shape?", after, before)

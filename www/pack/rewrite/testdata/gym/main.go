@@ -29,6 +29,34 @@ func recovers(list []int) (sum int) {
 	return -1
 }
 
+// fails meets each panic that the compiler inserts, and waits while it recovers.
+func fails(how int, list []int, p *[4]int, v any) (sum int) {
+	defer func() {
+		if runtime.Gosched(); recover() != nil {
+			sum += deep(300 * how)
+		}
+	}()
+	for i := range 3 {
+		switch sum += i + 1; how + 8*(2-i) {
+		case 0:
+			sum += p[1]
+		case 1:
+			sum += list[how]
+		case 2:
+			sum += len(list[how:])
+		case 3:
+			sum /= len(list)
+		case 4:
+			sum <<= len(list) - 1
+		case 5:
+			sum += v.(int)
+		case 6:
+			panic(v)
+		}
+	}
+	return -sum
+}
+
 func tangle(n int) (steps int) { // loops that overlap, entered in the middle
 	if n%2 == 0 {
 		goto b
@@ -59,6 +87,9 @@ func main() {
 	}()
 	for n := range numbers {
 		sum = (sum*31 + n) % 1000003
+	}
+	for how := range 8 {
+		sum = sum*3 + fails(how, nil, nil, "text")
 	}
 	words := regexp.MustCompile(`\b\d*7\d\b`).FindAllString(strings.Repeat(strconv.Itoa(sum)+" 171 270 ", 50), -1)
 	println(sum, deep(5000), recovers([]int{1, 2, 3}), len(words))
