@@ -10,6 +10,8 @@ let lastId = 0;
 export class Doc {
   id = ++lastId;
   loading = true;
+  /** Whether the load has taken long enough to show a tab and a progress bar for it. */
+  slow = false;
   /** The share that is read, if the size is known. @type {number | undefined} */
   progress;
   /** @type {import("./protocol.js").Loaded | undefined} */

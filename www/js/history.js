@@ -36,6 +36,12 @@ function record() {
   const address = location.href.split("#")[0] + (doc && links.shareable(doc) ? `#${entry.link}` : "");
   history[entry.step === recorded.step ? "replaceState" : "pushState"]({ visit, id: doc?.id, link: entry.link }, "", address);
   recorded = entry;
+  entitle();
+}
+
+/** Names the current entry. The browser repaints its own window for that, so it waits until the view is drawn. */
+function entitle() {
+  document.title = state.current ? `${state.current.name} – Stagelight` : "Stagelight";
 }
 
 /**
@@ -83,6 +89,7 @@ function catchUp(event) {
     .then(() => {
       behind--;
       recorded = now();
+      entitle();
     });
 }
 

@@ -13,6 +13,8 @@ import * as workers from "./workers.js";
 /** While a file loads, frames take processor time from the parser, so they are rationed. */
 const PROGRESS_MILLISECONDS = 300;
 const PROGRESS_STEPS_PER_FRAME = 5;
+/** A load that is over by then shows nothing but its result. */
+const INSTANT_MILLISECONDS = 150;
 const SMALL_BYTES = 256 << 10;
 
 /** Settles when all loads asked for so far have ended. @type {Promise<unknown>} */
@@ -52,6 +54,10 @@ export async function open(promised, options = {}) {
     loads.push(queue.then(() => load(doc, enqueue, own)));
     queue = loads[loads.length - 1].catch(() => {});
     changed();
+    setTimeout(() => {
+      doc.slow = true;
+      if (doc.loading) changed();
+    }, INSTANT_MILLISECONDS);
   };
   enqueue(sources[0].name, sources);
   await Promise.allSettled(loads); // by the end of the first, it has added the others

@@ -11,12 +11,12 @@ import * as workers from "./workers.js";
 
 /** No document has this id. */
 const ID = -1;
-/** One for each kind of view: ops, a diagram, a timeline. */
-const SAMPLES = ["out-of-order-core.kanata", "attention_mainloop.hpp", "uneven.schedule.json"];
+/** One for each kind of view: ops, a diagram, a timeline. Only code that runs for long is optimised, so the short kernel is repeated. */
+const SAMPLES = { "out-of-order-core.kanata": 1, "attention_mainloop.hpp": 20, "uneven.schedule.json": 1 };
 
 /** @param {AbortSignal} abandon */
 export async function rehearse(abandon) {
-  for (const file of SAMPLES) if (!abandon.aborted) await play(file, abandon);
+  for (const [file, copies] of Object.entries(SAMPLES)) if (!abandon.aborted) await play(file, copies, abandon);
 }
 
 /**
@@ -33,13 +33,14 @@ function layOut(panels) {
 
 /**
  * @param {string} file
+ * @param {number} copies
  * @param {AbortSignal} abandon
  */
-async function play(file, abandon) {
+async function play(file, copies, abandon) {
   /** @type {Worker | undefined} */
   let resident;
   try {
-    const source = await sampleSource(file);
+    const source = { name: file, contents: new Blob(Array(copies).fill((await sampleSource(file)).contents)) };
     abandon.throwIfAborted();
     /** @type {import("./protocol.js").Batch} */
     const stream = { blobs: [], records: [] };

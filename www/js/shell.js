@@ -91,10 +91,10 @@ function showCurrentTab() {
 }
 
 function render() {
-  const { docs, current, errors } = state;
-  const loading = docs.find((doc) => doc.loading);
+  const { current, errors } = state;
+  const docs = state.docs.filter((doc) => doc.view || doc.slow);
+  const loading = state.docs.find((doc) => doc.loading);
   root.classList.toggle("has-document", current !== undefined);
-  document.title = current ? `${current.name} – Stagelight` : "Stagelight";
 
   const moved = update("tabs", [current?.id, docs.map(({ id, name }) => [id, name])], () => docs.map(renderTab));
   const views = current?.loaded?.views ?? [];
@@ -110,7 +110,7 @@ function render() {
   byId("notices").hidden = notices.length === 0;
   byId("notices").textContent = `${notices.length} note${notices.length === 1 ? "" : "s"}`;
 
-  const progress = loading ? (loading.progress ?? 0) : current?.server?.progress;
+  const progress = loading?.slow ? (loading.progress ?? 0) : current?.server?.progress;
   byId("loading").hidden = progress === undefined;
   byId("progress").setAttribute("value", String(progress ?? 0));
   const warnings = current?.loaded?.summary.warnings ?? 0;
