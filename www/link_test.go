@@ -27,6 +27,7 @@ func TestALinkRestoresEverythingAndBackUndoesIt(t *testing.T) {
 	p := blankPage(t)
 	p.visit(site.url("index.html#src=my%20run.log.gz&t=1200..1260&row=800"))
 	p.wantText("#tabs", "my run.log.gz")
+	p.until(`document.title === "my run.log.gz – Stagelight"`)
 	p.wantAt(1200, 1260, 800)
 
 	p.run(`location.hash = "src=my+run.log.gz&t=300..400&row=200&rows=50&sel=210,1&marks=310,320&range=330..340"`)

@@ -78,7 +78,7 @@ func (c chain) result(op *pipeline.Op) (ready int64, stage int) {
 	const mostStages = 64
 	stage = panel.WholeRow
 	for i := len(op.Stages) - 1; i >= max(len(op.Stages)-mostStages, 0); i-- {
-		mark := landmarkOf(c.trace.Kinds[op.Stages[i].Kind])
+		mark := landmarkOf(&c.trace.Names, c.trace.Kinds[op.Stages[i].Kind])
 		if mark == executes {
 			stage = i
 			break

@@ -36,7 +36,7 @@ var fates = [...]pipeline.Fate{pipeline.Retired, pipeline.Flushed, pipeline.Unfi
 func (c Criteria) Form(names *pipeline.Names) *panel.Form {
 	stages := make([]string, len(names.Kinds))
 	for i, kind := range names.Kinds {
-		stages[i] = kind.Name
+		stages[i] = names.Name(kind)
 	}
 	form := &panel.Form{Query: "filter", Submit: "Filter", Fields: []panel.Field{
 		{Key: patternKey, Label: "Text", Input: panel.InputText, Value: c.Pattern, Note: "a regular expression"},

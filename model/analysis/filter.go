@@ -38,7 +38,7 @@ func (c Criteria) compile(trace *pipeline.Trace, texts *pipeline.TextScanner) (f
 	}
 	thread, summer := slices.Index(trace.Threads, c.Thread), newStaySummer(trace)
 	longEnough := func(s stay) bool {
-		return s.cycles >= c.MinCycles && (c.Stage == "" || trace.Kinds[s.kind].Name == c.Stage)
+		return s.cycles >= c.MinCycles && (c.Stage == "" || trace.StageName(s.kind) == c.Stage)
 	}
 	var text []byte
 	appendText := searchText(trace, texts, matcher)

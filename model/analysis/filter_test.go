@@ -61,7 +61,7 @@ func TestSearchEqualsBruteForce(t *testing.T) {
 func meets(trace *pipeline.Trace, c Criteria, pattern *regexp.Regexp, row int) bool {
 	op, cycles, long := trace.Op(row), map[string]int64{}, c.Stage == "" && c.MinCycles == 0
 	for _, s := range op.Stages {
-		name := trace.Kinds[s.Kind].Name
+		name := trace.StageName(s.Kind)
 		cycles[name] += trace.StageEnd(op, s) - s.Start
 		long = long || (c.Stage == "" || c.Stage == name) && cycles[name] >= c.MinCycles
 	}

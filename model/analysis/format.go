@@ -47,9 +47,9 @@ func joinNote(parts ...string) string {
 func stageName(names *pipeline.Names, kind int32) string {
 	k := names.Kinds[kind]
 	if k.Lane > 0 {
-		return panel.Shorten(k.Name, 24) + " (lane " + panel.Shorten(names.Lanes[k.Lane], 12) + ")"
+		return panel.Shorten(names.Name(k), 24) + " (lane " + panel.Shorten(names.Lanes[k.Lane], 12) + ")"
 	}
-	return panel.Shorten(k.Name, 24)
+	return panel.Shorten(names.Name(k), 24)
 }
 
 func wholeRow(row int) *panel.Place { return &panel.Place{Row: row, Item: panel.WholeRow} }

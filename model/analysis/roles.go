@@ -57,8 +57,8 @@ var landmarkNames = [...]struct{ short, prefixes []string }{
 	executes:  {[]string{"e", "ex"}, []string{"exe"}},
 }
 
-func landmarkOf(kind pipeline.Kind) landmark {
-	name := strings.TrimRight(strings.ToLower(kind.Name), "0123456789_")
+func landmarkOf(names *pipeline.Names, kind pipeline.Kind) landmark {
+	name := strings.TrimRight(strings.ToLower(names.Name(kind)), "0123456789_")
 	if kind.Executes() {
 		return executes
 	}
@@ -102,7 +102,7 @@ func guessShape(trace *pipeline.Trace, chosen map[int32]Role) shape {
 	const mostNamed = 1024 // no core has more stages; the rest are judged by order alone
 	s := shape{marks: make([]landmark, len(trace.Kinds)), usual: usualLengths(len(trace.Kinds), sample), width: 1}
 	for i, kind := range trace.Kinds[:min(len(trace.Kinds), mostNamed)] {
-		s.marks[i] = landmarkOf(kind)
+		s.marks[i] = landmarkOf(&trace.Names, kind)
 	}
 	s.roles = guessRoles(trace.Kinds, s.marks, sample)
 	for kind, role := range chosen {

@@ -127,7 +127,7 @@ func wantSameAfterKanata(t *testing.T, name string, s export.Source) {
 	for row := range a.Rows() {
 		x, y := a.Op(row), b.Op(row)
 		sameStage := func(p, q pipeline.Stage) bool {
-			return p.Start == q.Start && a.StageEnd(x, p) == b.StageEnd(y, q) && a.Kinds[p.Kind].Name == b.Kinds[q.Kind].Name && a.Lanes[p.Lane] == b.Lanes[q.Lane]
+			return p.Start == q.Start && a.StageEnd(x, p) == b.StageEnd(y, q) && a.StageName(p.Kind) == b.StageName(q.Kind) && a.Lanes[p.Lane] == b.Lanes[q.Lane]
 		}
 		if x.SimID != y.SimID || x.RetireID != y.RetireID || a.Extent(row) != b.Extent(row) || a.Threads[x.Thread] != b.Threads[y.Thread] ||
 			!slices.EqualFunc(x.Stages, y.Stages, sameStage) || !reflect.DeepEqual(a.Text(row), b.Text(row)) {

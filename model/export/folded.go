@@ -28,7 +28,7 @@ func (j *job) foldOps() error {
 	tree, texts, frames := flame.NewTree("cycles"), j.Trace.ScanText(), map[string]int32{}
 	stages := make([]int32, len(j.Trace.Kinds))
 	for i, kind := range j.Trace.Kinds {
-		stages[i] = tree.Name(kind.Name)
+		stages[i] = tree.Name(j.Trace.Name(kind))
 	}
 	var label []byte
 	for i, row := range rows {

@@ -43,7 +43,7 @@ func writeKanata(j *job) error {
 	t := j.Trace
 	k := &kanataLog{job: j, rows: rows, texts: t.ScanText(), waiting: map[int64]*cycle{}}
 	for _, kind := range t.Kinds {
-		k.stages = append(k.stages, []byte(t.Lanes[kind.Lane]+"\t"+kind.Name+"\n"))
+		k.stages = append(k.stages, []byte(t.Lanes[kind.Lane]+"\t"+t.Name(kind)+"\n"))
 	}
 	j.out = append(j.out, "Kanata\t0004\n"...)
 	running, born := false, int64(math.MinInt64)

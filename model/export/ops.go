@@ -79,7 +79,7 @@ func (j *job) walkOps(l listener) error {
 		w.slots = slots(j.Trace, rows)
 	}
 	for _, kind := range j.Trace.Kinds {
-		w.names = append(w.names, quote(nil, kind.Name))
+		w.names = append(w.names, quote(nil, j.Trace.Name(kind)))
 	}
 	for _, lane := range j.Trace.Lanes {
 		w.lanes = append(w.lanes, quote([]byte(`,"lane":`), lane))

@@ -127,7 +127,7 @@ type timelineSource struct{ *timeline.Timeline }
 
 func (t timelineSource) Stacks(from, to float64, scaled bool) *Tree {
 	tree := NewTree(t.Unit)
-	n, names := NewNester(tree, from, to, scaled), make([]int32, len(t.Styles))
+	n, names := NewNester(tree, from, to, scaled), make([]int32, t.Styles())
 	for group, track := range t.AllTracks() {
 		if track.Counter != nil {
 			continue
@@ -139,7 +139,7 @@ func (t timelineSource) Stacks(from, to float64, scaled bool) *Tree {
 		root = tree.Child(root, tree.Name(track.Name), 0)
 		n.Track(root)
 		for _, s := range t.Exact(track, from, to) {
-			style := &t.Styles[s.Style]
+			style := t.Style(s.Style)
 			if names[s.Style] == 0 {
 				names[s.Style] = tree.Name(style.Name)
 			}

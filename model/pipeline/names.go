@@ -1,6 +1,11 @@
 package pipeline
 
-import "strings"
+import (
+	"bytes"
+	"strings"
+
+	"stagelight/model"
+)
 
 // MaxLanes is the most lanes that a trace may have.
 const MaxLanes = 1024
@@ -10,13 +15,34 @@ type Names struct {
 	Lanes   []string
 	Kinds   []Kind
 	Threads []string
+
+	text *strings.Builder // the names of all kinds
 }
 
-// A Kind is a stage name in one lane.
+// A Kind is a stage name in one lane. It has no pointer, since a million of those would hold the collector up.
 type Kind struct {
-	Name   string
-	Lane   uint16
-	traits Traits
+	from, to int // in [Names.text]
+	Lane     uint16
+	traits   Traits
+}
+
+// Name returns that of a kind.
+func (n *Names) Name(k Kind) string { return n.text.String()[k.from:k.to] }
+
+// StageName returns the name of the kind with an index.
+func (n *Names) StageName(kind int32) string { return n.Name(n.Kinds[kind]) }
+
+func (n *Names) addKind(name []byte, lane uint16, traits Traits) {
+	if n.text == nil {
+		n.text = &strings.Builder{}
+	}
+	if string(name) == "f" || string(name) == "stl" {
+		traits |= stalling
+	} else if bytes.IndexByte(name, 'X') >= 0 {
+		traits |= Executing
+	}
+	n.text.Write(name)
+	n.Kinds = append(model.Doubled(n.Kinds), Kind{n.text.Len() - len(name), n.text.Len(), lane, traits})
 }
 
 // Traits say what a stage's name does not.
@@ -28,14 +54,15 @@ const (
 	Executing Traits = 1 << iota
 	// Inclusive stages last to the end of the cycle in which their last tick falls.
 	Inclusive
+	stalling
 )
 
 // Stall reports whether the stage is one of the two that, by convention, mark a stall.
-func (k Kind) Stall() bool { return k.Name == "f" || k.Name == "stl" }
+func (k Kind) Stall() bool { return k.traits&stalling != 0 }
 
 // Executes reports whether the stage is one in which results are computed:
 // by convention, or because the parser said so.
-func (k Kind) Executes() bool { return k.traits&Executing != 0 || strings.Contains(k.Name, "X") }
+func (k Kind) Executes() bool { return k.traits&Executing != 0 }
 
 // interner gives names their indexes and announces each new one.
 type interner struct {
@@ -63,9 +90,8 @@ func (b *Builder) stage(lane, name []byte, traits Traits) (id StageID, ok bool) 
 	}
 	if id.Kind, ok = n.kinds[id.Lane][string(name)]; !ok {
 		id.Kind = int32(len(n.Kinds))
-		kind := Kind{string(name), id.Lane, traits}
-		n.kinds[id.Lane][kind.Name] = id.Kind
-		n.Kinds = append(n.Kinds, kind)
+		n.addKind(name, id.Lane, traits)
+		n.kinds[id.Lane][n.StageName(id.Kind)] = id.Kind
 		b.record.Len(tagKind)
 		b.record.Bytes(name)
 		b.record.Len(int(id.Lane))

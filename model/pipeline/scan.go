@@ -17,7 +17,7 @@ func (t *Trace) ChunkAround(row int) (first, end int) {
 func NewBuilderFrom(names *Names, sink model.Sink) *Builder {
 	b := NewBuilder(sink)
 	for _, kind := range names.Kinds {
-		b.stage([]byte(names.Lanes[kind.Lane]), []byte(kind.Name), kind.traits)
+		b.stage([]byte(names.Lanes[kind.Lane]), []byte(names.Name(kind)), kind.traits)
 	}
 	for _, thread := range names.Threads {
 		b.Thread([]byte(thread))

@@ -82,7 +82,7 @@ func (t *Trace) Apply(record []byte) {
 		case tagLane:
 			t.Lanes = append(t.Lanes, r.Text())
 		case tagKind:
-			t.Kinds = append(t.Kinds, Kind{r.Text(), uint16(r.Len()), Traits(r.Len())})
+			t.addKind(r.Bytes(), uint16(r.Len()), Traits(r.Len()))
 		case tagThread:
 			t.Threads = append(t.Threads, r.Text())
 		case tagChunk:

@@ -39,14 +39,24 @@ func (op *Op) lanes() [][]int32 {
 	if op.byLane != nil {
 		return op.byLane
 	}
-	for i, s := range op.Stages {
-		for int(s.Lane) >= len(op.byLane) {
-			op.byLane = append(op.byLane, nil)
-		}
-		op.byLane[s.Lane] = append(op.byLane[s.Lane], int32(i))
+	var sizes, next [MaxLanes]int32
+	for i := range op.Stages {
+		sizes[op.Stages[i].Lane]++
 	}
-	for _, lane := range op.byLane {
-		slices.SortStableFunc(lane, func(a, b int32) int { return cmp.Compare(op.Stages[a].Start, op.Stages[b].Start) })
+	order, end, sorted := make([]int32, len(op.Stages)), int32(0), true
+	for lane, size := range sizes {
+		if next[lane], end = end, end+size; size > 0 {
+			op.byLane = append(op.byLane, order[end-size:end])
+		}
+	}
+	for i := range op.Stages {
+		s := &op.Stages[i]
+		order[next[s.Lane]] = int32(i)
+		next[s.Lane]++
+		sorted = sorted && (i == 0 || s.Start >= op.Stages[i-1].Start)
+	}
+	for i := 0; !sorted && i < len(op.byLane); i++ {
+		slices.SortStableFunc(op.byLane[i], func(a, b int32) int { return cmp.Compare(op.Stages[a].Start, op.Stages[b].Start) })
 	}
 	return op.byLane
 }

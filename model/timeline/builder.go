@@ -1,9 +1,8 @@
 package timeline
 
 import (
-	"slices"
-
 	"stagelight/model"
+	"stagelight/model/panel"
 	"stagelight/model/wire"
 )
 
@@ -15,9 +14,11 @@ const Over = -1
 type Builder struct {
 	sink   model.Sink
 	index  Timeline
+	nodes  []node
 	known  map[Style]int32
-	roles  []role // by style
-	unseen []bool // by style: it has a node, and no span yet
+	roles  []role        // by style
+	unseen []int32       // by style: its node, until it has a span
+	firsts []panel.Place // the first span of each style that has a node
 	flows  flowList
 	page   wire.Writer // chunks that are not stored yet
 	busy   *activity
@@ -52,7 +53,7 @@ func NewBuilder(sink model.Sink, header Header) *Builder {
 		header.End = 1
 	}
 	return &Builder{
-		sink: sink, index: Timeline{Header: header, nodes: make([]node, 1)},
+		sink: sink, index: Timeline{Header: header, Used: make([]bool, len(header.Classes))}, nodes: make([]node, 1),
 		known: map[Style]int32{}, busy: &activity{end: header.End},
 	}
 }
@@ -80,8 +81,11 @@ func (b *Builder) Define(style Style) int32 {
 	} else if look != Waiting && look != Ghost && style.Shape == Block {
 		role = roleWork
 	}
-	b.index.Styles, b.roles = append(doubled(b.index.Styles), style), append(b.roles, role)
-	b.unseen = append(b.unseen, style.Node != 0)
+	if b.index.Used[style.Class] = true; style.Edge != 0 {
+		b.index.Used[style.Edge-1] = true
+	}
+	b.index.styles.add(style)
+	b.roles, b.unseen = append(b.roles, role), append(b.unseen, style.Node)
 	return int32(len(b.roles) - 1)
 }
 
@@ -170,19 +174,12 @@ func (b *Builder) AddNumbered(lane int, start, end float64, style, item, number 
 		}
 	}
 	if len(*spans) == cap(*spans) {
-		*spans = doubled(*spans)
+		*spans = model.Doubled(*spans)
 	}
-	if *spans = append(*spans, Span{start, end, value, item, style, 1, number}); b.unseen[style] {
-		b.index.firsts, b.unseen[style] = append(doubled(b.index.firsts), b.index.Place(b.track, &(*spans)[len(*spans)-1])), false
+	if *spans = append(*spans, Span{start, end, value, item, style, 1, number}); b.unseen[style] != 0 {
+		first := panel.Place{Row: int(b.track.Key), Item: int(item), Start: start, End: end, Node: b.unseen[style]}
+		b.firsts, b.unseen[style] = append(model.Doubled(b.firsts), first), 0
 	}
-}
-
-// doubled makes room in a list that is full. Go's smaller steps would copy each element five times.
-func doubled[T any](list []T) []T {
-	if len(list) < cap(list) {
-		return list
-	}
-	return slices.Grow(list, len(list))
 }
 
 // Mark underlines a time of the current track. Marks must come in order.
@@ -205,7 +202,7 @@ func (b *Builder) closeTrack() {
 	if t.Counter != nil {
 		t.Counter.Steps = b.seal(b.steps, true)
 	} else {
-		t.Lanes = make([]Lane, max(b.used, 1))
+		t.Lanes, t.starts = make([]Lane, max(b.used, 1)), b.sealStarts()
 	}
 	for i := range b.used {
 		t.Lanes[i], b.lanes[i] = b.seal(b.lanes[i], false), b.lanes[i][:0]
@@ -227,5 +224,7 @@ func (b *Builder) Close() {
 	b.closeGroup()
 	b.sealFlows()
 	b.storePage()
+	b.storeNodes()
+	b.storeFirsts()
 	b.sink.Publish(Records, b.index.encode())
 }

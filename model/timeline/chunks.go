@@ -78,14 +78,6 @@ func (s *series) get(r *wire.Reader) float64 {
 	return s.last
 }
 
-// addNode takes the bytes of the page from offset on as a node's.
-func (b *Builder) addNode(n node, offset int) {
-	n.page, n.offset = int32(len(b.index.pages)), int32(offset)
-	if b.index.nodes = append(doubled(b.index.nodes), n); len(b.page) >= pageBytes {
-		b.storePage()
-	}
-}
-
 func (b *Builder) storePage() {
 	if len(b.page) > 0 {
 		b.index.pages, b.page = append(b.index.pages, b.sink.Store(b.page)), b.page[:0]
@@ -93,7 +85,7 @@ func (b *Builder) storePage() {
 }
 
 func (t *Timeline) load(index int) wire.Reader {
-	n := &t.nodes[index]
+	n := t.node(index)
 	if t.page == nil || t.loaded != n.page {
 		t.page, t.loaded = t.blobs.Load(t.page, t.pages[n.page]), n.page
 	}

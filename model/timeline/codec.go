@@ -1,6 +1,8 @@
 package timeline
 
 import (
+	"encoding/binary"
+
 	"stagelight/model"
 	"stagelight/model/panel"
 	"stagelight/model/wire"
@@ -9,27 +11,21 @@ import (
 // This file is the layout of the record that indexes the chunks.
 
 func (t *Timeline) encode() []byte {
-	w := make(wire.Writer, 0, 8<<10+24*len(t.nodes)+32*len(t.Styles))
+	w := make(wire.Writer, 0, 8<<10+len(t.styles.data)+len(t.styles.offsets))
 	t.Header.encode(&w)
-	wire.Each(&w, t.Styles, func(s Style) { s.encode(&w) })
+	w.Bytes(t.styles.data)
+	w.Bytes(t.styles.offsets)
+	wire.Each(&w, t.Used, w.Bool)
 	wire.Each(&w, t.Groups, func(g Group) {
 		w.Text(g.Name)
 		w.Bool(g.Collapsed)
 		wire.Each(&w, g.Tracks, func(track Track) { track.encode(&w) })
 		w.Len(int(g.Busy.root))
 	})
-	times := t.times()
-	wire.Each(&w, t.nodes, func(n node) {
-		w = times.put(times.put(w, n.start), n.end)
-		w.Len(int(n.page))
-		w.Len(int(n.offset))
-		if w.Len(int(n.count)); n.count > 0 {
-			w.Len(int(n.first))
-			w.Float(n.grain)
-		}
-	})
-	wire.Each(&w, t.firsts, func(p panel.Place) { putPlace(&w, &times, p) })
-	wire.Each(&w, t.pages, func(id model.BlobID) { w.Len(int(id)) })
+	putBlobs(&w, t.firsts)
+	putBlobs(&w, t.pages)
+	putBlobs(&w, t.shelves)
+	w.Len(t.nodes)
 	w.Len(t.firstFlows)
 	w.Len(t.firstAlarms)
 	for _, busy := range t.Overview {
@@ -38,28 +34,20 @@ func (t *Timeline) encode() []byte {
 	return w
 }
 
-// Decode returns the timeline that a record of kind [Records] describes.
+// Decode returns the timeline that a record of kind [Records] describes. It keeps the record.
 func Decode(record []byte, blobs model.Blobs) *Timeline {
 	r := new(wire.Reader(record))
 	t := &Timeline{Header: decodeHeader(r), blobs: blobs}
-	t.Styles = wire.List(r, func() Style { return decodeStyle(r) })
+	t.styles, t.Used = styleTable{r.Bytes(), r.Bytes()}, wire.List(r, r.Bool)
 	t.Groups = wire.List(r, func() Group {
 		return Group{r.Text(), r.Bool(), wire.List(r, func() Track { return decodeTrack(r) }), decodeLane(r)}
 	})
-	times := t.times()
-	t.nodes = wire.List(r, func() node {
-		n := node{start: times.get(r), end: times.get(r), page: int32(r.Len()), offset: int32(r.Len()), count: int32(r.Len())}
-		if n.count > 0 {
-			n.first, n.grain = int32(r.Len()), r.Float()
-		}
-		return n
-	})
-	t.firsts = wire.List(r, func() panel.Place { return readPlace(r, &times) })
-	t.pages = wire.List(r, func() model.BlobID { return model.BlobID(r.Len()) })
-	t.firstFlows, t.firstAlarms = r.Len(), r.Len()
+	t.firsts, t.pages, t.shelves = readBlobs(r), readBlobs(r), readBlobs(r)
+	t.nodes, t.firstFlows, t.firstAlarms = r.Len(), r.Len(), r.Len()
 	for i := range t.Overview {
 		t.Overview[i] = r.Float()
 	}
+	t.styleCache, t.shelfCache = model.NewCache(min(t.Styles(), 1<<16), t.styles.read), model.NewCache(len(t.shelves), t.readShelf)
 	t.spanCache, t.flowCache = model.NewCache(2039, t.readSpans), model.NewCache(127, t.readFlows)
 	return t
 }
@@ -87,33 +75,17 @@ func decodeHeader(r *wire.Reader) Header {
 	}
 }
 
-func (s *Style) encode(w *wire.Writer) {
-	w.Text(s.Name)
-	w.Len(s.Class)
-	w.Len(int(s.Shape))
-	w.Len(int(min(max(s.Shade, 0), 1) * shareSteps))
-	w.Len(s.Edge)
-	w.Bool(s.Numbered)
-	w.Text(s.Prefix)
-	w.Len(int(s.Lower))
-	w.Int(int64(s.LowerBy))
-	w.Int(int64(s.Node))
-}
-
-func decodeStyle(r *wire.Reader) Style {
-	return Style{
-		r.Text(), r.Len(), Shape(r.Len()), float32(r.Len()) / shareSteps, r.Len(), r.Bool(), r.Text(),
-		int32(r.Len()), int32(r.Int()), int32(r.Int()),
-	}
-}
-
 func (t *Track) encode(w *wire.Writer) {
 	lane := func(l Lane) { w.Len(int(l.root)) }
 	w.Text(t.Name)
 	w.Int(int64(t.Key))
-	wire.Each(w, t.Lanes, lane)
+	w.Len(len(t.Lanes))
+	for _, l := range t.Lanes {
+		*w = binary.LittleEndian.AppendUint32(*w, uint32(l.root))
+	}
 	lane(t.Over)
 	lane(t.Marks)
+	lane(t.starts)
 	w.Bool(t.Nested)
 	w.Bool(t.Counter != nil)
 	if c := t.Counter; c != nil {
@@ -131,8 +103,19 @@ func (t *Track) encode(w *wire.Writer) {
 
 func decodeLane(r *wire.Reader) Lane { return Lane{int32(r.Len())} }
 
+// decodeLanes reads numbers of a fixed width, which is quick enough for a million.
+func decodeLanes(r *wire.Reader) []Lane {
+	lanes := make([]Lane, r.Len())
+	data := *r
+	for i := range lanes {
+		lanes[i].root = int32(binary.LittleEndian.Uint32(data[4*i:]))
+	}
+	*r = data[4*len(lanes):]
+	return lanes
+}
+
 func decodeTrack(r *wire.Reader) Track {
-	t := Track{r.Text(), int32(r.Int()), wire.List(r, func() Lane { return decodeLane(r) }), decodeLane(r), decodeLane(r), r.Bool(), nil}
+	t := Track{Name: r.Text(), Key: int32(r.Int()), Lanes: decodeLanes(r), Over: decodeLane(r), Marks: decodeLane(r), starts: decodeLane(r), Nested: r.Bool()}
 	if r.Bool() {
 		t.Counter = &Counter{r.Text(), r.Len(), r.Float(), r.Float(), r.Len(), r.Float(), r.Float(), r.Float(), decodeLane(r)}
 	}

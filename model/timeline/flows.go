@@ -67,7 +67,7 @@ func (b *Builder) sealFlows() {
 		}
 		return b.flows.at(n).Alarming
 	})
-	b.index.firstFlows = len(b.index.nodes)
+	b.index.firstFlows = len(b.nodes)
 	for len(order) > 0 {
 		var later []int32
 		for part := range slices.Chunk(order, chunkSize) {
@@ -87,7 +87,7 @@ func (b *Builder) sealFlows() {
 		}
 		order = later
 	}
-	b.index.firstAlarms = len(b.index.nodes)
+	b.index.firstAlarms = len(b.nodes)
 	for part := range slices.Chunk(alarms, chunkSize) {
 		b.storeFlows(part)
 	}
@@ -99,7 +99,7 @@ func (t *Timeline) Flows(from, to float64, most int, keep func(*Flow) bool) (flo
 	collect := func(first, last, most int) bool {
 		var touched []int
 		for i := first; i < last; i++ {
-			if n := &t.nodes[i]; n.start <= to && n.end >= from {
+			if n := t.node(i); n.start <= to && n.end >= from {
 				touched = append(touched, i)
 			}
 		}
@@ -119,7 +119,7 @@ func (t *Timeline) Flows(from, to float64, most int, keep func(*Flow) bool) (flo
 	if all = collect(t.firstFlows, t.firstAlarms, most); !all {
 		flows = flows[:0]
 	}
-	collect(t.firstAlarms, len(t.nodes), most)
+	collect(t.firstAlarms, t.nodes, most)
 	return flows, all
 }
 
@@ -128,13 +128,13 @@ func (f *Flow) touches(from, to float64) bool {
 }
 
 // HasFlows reports whether there are any.
-func (t *Timeline) HasFlows() bool { return t.firstFlows < len(t.nodes) }
+func (t *Timeline) HasFlows() bool { return t.firstFlows < t.nodes }
 
 // AllFlows yields every flow that touches [from, to], a chunk in memory at a time.
 func (t *Timeline) AllFlows(from, to float64) iter.Seq[Flow] {
 	return func(yield func(Flow) bool) {
-		for i := t.firstFlows; i < len(t.nodes); i++ {
-			if n := &t.nodes[i]; n.start > to || n.end < from {
+		for i := t.firstFlows; i < t.nodes; i++ {
+			if n := t.node(i); n.start > to || n.end < from {
 				continue
 			}
 			for _, flow := range t.readFlows(i) {

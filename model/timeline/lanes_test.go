@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strconv"
 	"testing"
 
 	"stagelight/model"
@@ -181,5 +182,30 @@ func TestHighlightsSurviveTheirRecord(t *testing.T) {
 	var stored model.Memory
 	if h.Publish(&stored); !reflect.DeepEqual(timeline.DecodeHighlight(stored.Records[0].Data), h) {
 		t.Errorf("got %+v", timeline.DecodeHighlight(stored.Records[0].Data))
+	}
+}
+
+func TestAPlaceIsFoundAmongFewLanesAndMany(t *testing.T) {
+	for _, count := range []int32{40, 5000} {
+		var lanes []int
+		random := rand.New(rand.NewPCG(1, 2))
+		made, track := buildWith(timeline.Header{End: 2 * float64(count), Resolution: 0.001}, func(b *timeline.Builder) {
+			b.Track("busy", 3)
+			for i := range count {
+				start := float64(i/2) / 3
+				end := start + random.Float64()*float64(count)
+				lanes = append(lanes, b.Reserve(start, end))
+				b.Add(lanes[i], start, end, b.Define(timeline.Style{Name: strconv.Itoa(int(i)), Node: i + 1}), i)
+			}
+		})
+		for i := int32(0); i < count; i += 13 {
+			place, found := made.First(i + 1)
+			if lane := made.LaneOf(track, place); !found || place.Item != int(i) || lane != lanes[i] || made.Style(i).Name != strconv.Itoa(int(i)) {
+				t.Fatalf("span %d of %d is %+v in lane %d, not %d", i, count, place, lane, lanes[i])
+			}
+		}
+		if _, found := made.First(-5); found || made.LaneOf(track, panel.Place{Row: 3, Item: int(count), End: 9}) != -1 {
+			t.Error("a span that is not there is found")
+		}
 	}
 }

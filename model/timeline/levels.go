@@ -13,7 +13,7 @@ func (b *Builder) seal(spans []Span, counter bool) Lane {
 	if len(spans) == 0 {
 		return Lane{}
 	}
-	first := len(b.index.nodes)
+	first := len(b.nodes)
 	if len(spans) <= chunkSize {
 		b.storeSpans(spans, counter, node{})
 		return Lane{int32(first)}
@@ -28,7 +28,7 @@ func (b *Builder) seal(spans []Span, counter bool) Lane {
 		for i := 0; i < len(sizes); {
 			parent, from := node{first: int32(first + i)}, read
 			for ; i < len(sizes) && (read-from <= 2*chunkSize || parent.count < 2); i++ {
-				read, parent.count, parent.grain = read+sizes[i], parent.count+1, max(parent.grain, b.index.nodes[first+i].grain)
+				read, parent.count, parent.grain = read+sizes[i], parent.count+1, max(parent.grain, b.nodes[first+i].grain)
 			}
 			var part []Span
 			part, parent.grain = b.halve(spans[from:read], parent.grain, counter)

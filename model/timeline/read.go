@@ -4,29 +4,30 @@ import (
 	"iter"
 	"math"
 	"sort"
-	"strconv"
 
 	"stagelight/model"
-	"stagelight/model/panel"
 )
 
 // A Timeline is the reading side of a [Builder].
 type Timeline struct {
 	Header
-	Styles   []Style
 	Groups   []Group
 	Overview Overview
+	Used     []bool // by class: some style has it, as its own or its edge's
 
-	nodes                   []node // a blank one, those of lanes, of flows, and of alarming flows
+	nodes                   int // a blank one, those of lanes, of flows, and of alarming flows
 	firstFlows, firstAlarms int
-	firsts                  []panel.Place // the first span of each style that has a node
-	pages                   []model.BlobID
+	styles                  styleTable
+	firsts                  []model.BlobID // the first span of each style that has a node
+	pages, shelves          []model.BlobID
 
-	blobs     model.Blobs
-	page      []byte
-	loaded    int32 // which page that is
-	spanCache model.Cache[[]Span]
-	flowCache model.Cache[[]Flow]
+	blobs      model.Blobs
+	page       []byte
+	loaded     int32 // which page that is
+	styleCache model.Cache[*Style]
+	shelfCache model.Cache[[]node]
+	spanCache  model.Cache[[]Span]
+	flowCache  model.Cache[[]Flow]
 }
 
 // Spans yields, a run at a time, the spans of a lane that touch [from, to]. Those
@@ -39,7 +40,7 @@ func (t *Timeline) Spans(lane Lane, from, to, grain float64) iter.Seq[[]Span] {
 
 // descend visits, in order, the coarsest nodes that touch [from, to] and are as fine as grain.
 func (t *Timeline) descend(index int32, from, to, grain float64, visit func(index int) bool) bool {
-	n := &t.nodes[index]
+	n := t.node(int(index))
 	if index == 0 || n.start > to || n.end < from {
 		return true
 	}
@@ -70,7 +71,7 @@ func (t *Timeline) GapAt(lane Lane, time float64) (start, end float64) {
 		}
 	}
 	for index := lane.root; index != 0; {
-		n := &t.nodes[index]
+		n := t.node(int(index))
 		if n.count == 0 {
 			for _, s := range t.spanCache.Get(int(index)) {
 				note(s.Start, s.End)
@@ -78,37 +79,11 @@ func (t *Timeline) GapAt(lane Lane, time float64) (start, end float64) {
 		}
 		index = 0
 		for i := n.first; i < n.first+n.count; i++ {
-			if note(t.nodes[i].start, t.nodes[i].end); t.nodes[i].start <= time {
+			child := t.node(int(i))
+			if note(child.start, child.end); child.start <= time {
 				index = i
 			}
 		}
 	}
 	return start, end
-}
-
-// First returns the place of the earliest span that has a node, among the first of each style.
-func (t *Timeline) First(node int32) (first panel.Place, found bool) {
-	for _, place := range t.firsts {
-		if place.Node == node && (!found || place.Start < first.Start) {
-			first, found = place, true
-		}
-	}
-	return first, found
-}
-
-// Name returns what a span is called.
-func (t *Timeline) Name(s *Span) string {
-	style := &t.Styles[s.Style]
-	name := style.numbered(s.Number)
-	if style.Lower != 0 {
-		name += " + " + t.Styles[style.Lower-1].numbered(s.Number+style.LowerBy)
-	}
-	return name
-}
-
-func (s *Style) numbered(number int32) string {
-	if s.Numbered {
-		return s.Name + " " + strconv.Itoa(int(number))
-	}
-	return s.Name
 }

@@ -119,6 +119,8 @@ type Track struct {
 	// Nested says that a span which lies within one of an earlier lane is a part of it.
 	Nested  bool
 	Counter *Counter // nil unless the track is one; it then has no lanes
+
+	starts Lane // of a track with many lanes; see [Timeline.LaneOf]
 }
 
 // A Counter is a value that changes in steps.
@@ -146,11 +148,3 @@ type Group struct {
 
 // A Lane holds spans that do not overlap. The zero Lane is empty.
 type Lane struct{ root int32 }
-
-// A node is a chunk of spans or flows, and the time that they cover.
-type node struct {
-	start, end   float64
-	grain        float64 // 0 in a leaf
-	first, count int32   // its children
-	page, offset int32   // where its bytes are
-}

@@ -28,7 +28,7 @@ func (t *Timeline) AllTracks() iter.Seq2[*Group, *Track] {
 func (t *Timeline) Place(track *Track, s *Span) panel.Place {
 	place := panel.Place{Row: int(track.Key), Item: int(s.Item), Start: s.Start, End: s.End}
 	if track.Counter == nil && s.Item != Gap {
-		place.Node = t.Styles[s.Style].Node
+		place.Node = t.Style(s.Style).Node
 	}
 	return place
 }

@@ -33,7 +33,7 @@ func (r *result) row(row int) string {
 	op, e, text := t.Op(row), t.Extent(row), t.Text(row)
 	out := fmt.Sprintf("%d t%s %s %d-%d", op.ID, t.Threads[op.Thread], op.Fate, e.Start, e.End)
 	for i, s := range op.Stages {
-		out += fmt.Sprintf(" %s/%s:%d-%d", t.Lanes[s.Lane], t.Kinds[s.Kind].Name, s.Start, t.StageEnd(op, s))
+		out += fmt.Sprintf(" %s/%s:%d-%d", t.Lanes[s.Lane], t.StageName(s.Kind), s.Start, t.StageEnd(op, s))
 		if op.Running(s) {
 			out += "+"
 		}

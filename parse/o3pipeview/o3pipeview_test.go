@@ -49,7 +49,7 @@ func (l *loaded) row(row int) string {
 	op := l.Op(row)
 	text := fmt.Sprintf("%d [%s] %s@%d", op.ID, l.Label(row), op.Fate, op.Done)
 	for _, s := range op.Stages {
-		text += fmt.Sprintf(" %s:%d-%d", l.Kinds[s.Kind].Name, s.Start, s.End)
+		text += fmt.Sprintf(" %s:%d-%d", l.StageName(s.Kind), s.Start, s.End)
 	}
 	for _, dep := range op.Deps {
 		text += fmt.Sprintf(" <%d(row %d)", dep.ID, dep.Row)

@@ -23,7 +23,7 @@ func (v *View) counterNames() []string {
 	case c.Stage == analysis.NoStage:
 		return []string{"IPC", "in flight"}
 	default:
-		return []string{"IPC", "in flight", "in " + v.trace.Kinds[c.Stage].Name}
+		return []string{"IPC", "in flight", "in " + v.trace.StageName(c.Stage)}
 	}
 }
 

@@ -52,7 +52,7 @@ func (v *View) facts(op *pipeline.Op) panel.Block {
 }
 
 func (v *View) stageName(s pipeline.Stage) string {
-	name := panel.Shorten(v.trace.Kinds[s.Kind].Name, 100)
+	name := panel.Shorten(v.trace.StageName(s.Kind), 100)
 	if s.Lane > 0 {
 		return name + " (lane " + panel.Shorten(v.trace.Lanes[s.Lane], 40) + ")"
 	}

@@ -148,7 +148,7 @@ func (p *palette) depth(kind int32) int {
 // key names a stage among the custom colours.
 func (p *palette) key(kind int32) string {
 	k := p.trace.Kinds[kind]
-	return p.trace.Lanes[k.Lane] + "/" + k.Name
+	return p.trace.Lanes[k.Lane] + "/" + p.trace.Name(k)
 }
 
 // Colors implements [viewer.Colored].

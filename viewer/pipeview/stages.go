@@ -109,7 +109,7 @@ func (p *stagePainter) drawStage(index int) {
 	default:
 		p.main.Fill(box, paint.head)
 		if p.lettered {
-			p.main.Text(max(box.X0, f.Plot.X0)+1, box.X1, (box.Y0+box.Y1)/2, scene.Left, p.font, paint.ink, p.trace.Kinds[s.Kind].Name)
+			p.main.Text(max(box.X0, f.Plot.X0)+1, box.X1, (box.Y0+box.Y1)/2, scene.Left, p.font, paint.ink, p.trace.StageName(s.Kind))
 		}
 	}
 }
@@ -117,7 +117,7 @@ func (p *stagePainter) drawStage(index int) {
 // drawCells adds a stage cycle by cycle: its name, then 1, 2, 3... A long name
 // takes the cycles that it needs, and stays in view while the stage does.
 func (p *stagePainter) drawCells(box scene.Rect, s pipeline.Stage, end int64, paint *paint) {
-	f, name, y := p.f, p.trace.Kinds[s.Kind].Name, (box.Y0+box.Y1)/2
+	f, name, y := p.f, p.trace.StageName(s.Kind), (box.Y0+box.Y1)/2
 	cell := f.Camera.X.Scale
 	named := int64((float64(scene.Cells(name))*p.font.Width+1)/cell) + 1
 	first := min(max(s.Start, p.cycle(f.Time(f.Plot.X0+min(cell/2, 24)))), max(end-named, s.Start))

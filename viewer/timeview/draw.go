@@ -31,16 +31,16 @@ func (v *View) Draw(f *viewer.Frame) {
 	selected := -1 // the row
 	if s := f.Selection; s != nil {
 		if l := v.locate(*s); l.found && l.place != *s && (p.lit == nil || h.While == nil) {
-			p.lit = func(_ *timeline.Track, span *timeline.Span) bool { return v.t.Styles[span.Style].Node == s.Node }
+			p.lit = func(_ *timeline.Track, span *timeline.Span) bool { return v.t.Style(span.Style).Node == s.Node }
 		} else if l.found && l.place == *s {
 			selected = s.Row
 		}
 	}
 	labels, headings := f.Scene.Layer(f.Labels), f.Scene.Layer(scene.Rect{Y0: f.Plot.Y0, X1: f.Plot.X1, Y1: f.Plot.Y1})
 	p.font = labels.Font(min(f.Camera.Y.Scale*0.7, viewer.SmallText))
-	first, last := f.VisibleRows(len(v.rows))
+	first, last := f.VisibleRows(v.rows)
 	for i := first; i < last; i++ {
-		r, area := v.rows[i], scene.Rect{Y0: f.Y(float64(i)), X1: f.Plot.X1, Y1: f.Y(float64(i + 1))}
+		r, area := v.row(i), scene.Rect{Y0: f.Y(float64(i)), X1: f.Plot.X1, Y1: f.Y(float64(i + 1))}
 		y, name, ink, indent := (area.Y0+area.Y1)/2, v.t.Groups[r.group].Name, f.Theme.Text, 22.0
 		if r.track == nil {
 			back.Fill(area, f.Theme.Grid)
@@ -49,7 +49,7 @@ func (v *View) Draw(f *viewer.Frame) {
 			if selected == int(r.track.Key) {
 				back.Fill(area, f.Theme.Selected)
 			}
-			if r.lane == 0 && (height(r.track) > 1 || i > 0 && v.rows[i-1].lane > 0) {
+			if r.lane == 0 && (height(r.track) > 1 || i > 0 && v.row(i-1).lane > 0) {
 				back.Fill(scene.Rect{Y0: area.Y0, X1: area.X1, Y1: area.Y0}, f.Theme.Border)
 			}
 			if r.track.Counter == nil {
@@ -169,9 +169,13 @@ func (p *painter) drawFlows() (all bool) {
 
 // endY returns the middle of the lane in which a flow ends.
 func (p *painter) endY(end timeline.End) (float64, bool) {
-	first, found := p.rowOf[end.Key]
-	if found && p.rows[first].track != nil {
-		first += max(min(int(end.Lane), height(p.rows[first].track)-1), 0)
+	index, found := p.runOf[end.Key]
+	if !found {
+		return 0, false
 	}
-	return p.f.Y(float64(first) + 0.5), found
+	r := p.runs[index]
+	if r.track != nil {
+		r.first += max(min(int(end.Lane), height(r.track)-1), 0)
+	}
+	return p.f.Y(float64(r.first) + 0.5), true
 }

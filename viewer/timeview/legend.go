@@ -12,12 +12,8 @@ import (
 const legendHeight = 22
 
 func classesInUse(t *timeline.Timeline) (classes []int) {
-	used := make([]bool, len(t.Classes)+1) // by class, plus one
-	for i := range t.Styles {
-		used[t.Styles[i].Class+1], used[t.Styles[i].Edge] = true, true
-	}
 	for class, c := range t.Classes {
-		if used[class+1] && c.Look != timeline.Varied && c.Name != "" {
+		if t.Used[class] && c.Look != timeline.Varied && c.Name != "" {
 			classes = append(classes, class)
 		}
 	}

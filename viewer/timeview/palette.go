@@ -3,6 +3,7 @@ package timeview
 import (
 	"hash/fnv"
 
+	"stagelight/model"
 	"stagelight/model/timeline"
 	"stagelight/viewer"
 	"stagelight/viewer/scene"
@@ -14,6 +15,7 @@ const shades = 6
 
 // A paint is how the spans of one style look.
 type paint struct {
+	style   *timeline.Style
 	fill    scene.Color
 	shades  [shades + 1]scene.Color // by share of work
 	look    timeline.Look
@@ -24,12 +26,13 @@ type paint struct {
 type palette struct {
 	t      *timeline.Timeline
 	theme  *theme.Theme
-	paints []paint // by style; not made yet if the fill is transparent
+	paints model.Cache[*paint] // by style
 }
 
 func (v *View) colors(f *viewer.Frame) *palette {
 	if v.palette == nil || v.palette.theme != f.Theme {
-		v.palette = &palette{v.t, f.Theme, make([]paint, len(v.t.Styles))}
+		v.palette = &palette{t: v.t, theme: f.Theme}
+		v.palette.paints = model.NewCache(min(v.t.Styles(), 1<<16), v.palette.mix)
 	}
 	return v.palette
 }
@@ -60,12 +63,11 @@ func (p *palette) class(class int) scene.Color {
 	}
 }
 
-func (p *palette) paint(number int32) *paint {
-	paint := &p.paints[number]
-	if paint.fill.A != 0 {
-		return paint
-	}
-	style := &p.t.Styles[number]
+func (p *palette) paint(number int32) *paint { return p.paints.Get(int(number)) }
+
+func (p *palette) mix(number int) *paint {
+	style := p.t.Style(int32(number))
+	paint := &paint{style: style}
 	if paint.look = p.t.Classes[style.Class].Look; paint.look == timeline.Varied {
 		paint.fill = NameColor(p.theme, style.Name)
 	} else {

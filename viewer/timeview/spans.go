@@ -30,7 +30,8 @@ func (p *painter) drawLane(track *timeline.Track, lane timeline.Lane, area scene
 	for spans := range p.t.Spans(lane, p.from, p.to, p.grain) {
 		for i := range spans {
 			s := &spans[i]
-			style, paint := &p.t.Styles[s.Style], p.colors.paint(s.Style)
+			paint := p.colors.paint(s.Style)
+			style := paint.style
 			next := scene.Rect{X0: f.X(s.Start), Y0: area.Y0, X1: f.X(s.End), Y1: area.Y1}
 			color, wide := paint.shades[int(s.Value*shades+0.5)], next.Width() > 2*grainPixels
 			lit := p.lit != nil && p.lit(track, s)
@@ -100,7 +101,7 @@ func (p *painter) drawShape(shape timeline.Shape, box scene.Rect, color scene.Co
 
 // decorate adds the label, the lower half and the edge of a span that is wide enough for them.
 func (p *painter) decorate(s *timeline.Span, box scene.Rect, dimmed bool) {
-	style, upper := &p.t.Styles[s.Style], box
+	style, upper := p.t.Style(s.Style), box
 	fade := func(c scene.Color) scene.Color {
 		if dimmed {
 			return c.Mix(p.f.Theme.Background, dimming)
@@ -121,7 +122,7 @@ func (p *painter) decorate(s *timeline.Span, box scene.Rect, dimmed bool) {
 }
 
 func (p *painter) drawLabel(box scene.Rect, number, ordinal int32, dimmed bool) {
-	style, font := &p.t.Styles[number], p.font
+	style, font := p.t.Style(number), p.font
 	x0, x1, ink := box.X0, box.X1, p.f.Theme.Ink
 	if x0 < p.f.Plot.X0 || x1 > p.f.Plot.X1 {
 		x0, x1 = max(x0, p.f.Plot.X0), min(x1, p.f.Plot.X1)

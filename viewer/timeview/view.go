@@ -4,9 +4,7 @@
 package timeview
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"stagelight/model/panel"
 	"stagelight/model/timeline"
@@ -17,18 +15,13 @@ import (
 // grainPixels is the width below which neighbouring spans may be drawn as one.
 const grainPixels = 3
 
-// A row is a lane of a track, a slice of a counter, or the heading of a group.
-type row struct {
-	track       *timeline.Track // nil in a heading
-	group, lane int32
-}
-
 // A View is a [viewer.View] of a timeline.
 type View struct {
 	t          *timeline.Timeline
 	collapsed  []bool // by group
-	rows       []row
-	rowOf      map[int32]int           // by track key: its first row, or its collapsed group's
+	rows       int
+	runs       []run
+	runOf      map[int32]int           // by track key: its own, or the heading of its collapsed group
 	tracks     map[int]*timeline.Track // by key
 	rowHeight  float64
 	labelShare float64
@@ -53,7 +46,7 @@ func New(t *timeline.Timeline) *View {
 		v.labelShare = 0.6
 	}
 	v.layOut()
-	v.rowHeight = min(max(math.Floor(720/float64(max(len(v.rows), 1))), 16), 34)
+	v.rowHeight = min(max(math.Floor(720/float64(max(v.rows, 1))), 16), 34)
 	return v
 }
 
@@ -84,34 +77,6 @@ func (v *View) folds() map[string]bool {
 	return folds
 }
 
-func height(track *timeline.Track) int {
-	if track.Counter != nil {
-		return cmp.Or(track.Counter.Rows, 2)
-	}
-	return len(track.Lanes)
-}
-
-func (v *View) layOut() {
-	v.rows, v.rowOf = v.rows[:0], map[int32]int{}
-	for g := range v.t.Groups {
-		heading, headed := len(v.rows), v.t.Groups[g].Name != ""
-		if headed {
-			v.rows = append(v.rows, row{group: int32(g)})
-		}
-		for i := range v.t.Groups[g].Tracks {
-			track := &v.t.Groups[g].Tracks[i]
-			if headed && v.collapsed[g] {
-				v.rowOf[track.Key] = heading
-				continue
-			}
-			v.rowOf[track.Key] = len(v.rows)
-			for lane := range height(track) {
-				v.rows = append(v.rows, row{track, int32(g), int32(lane)})
-			}
-		}
-	}
-}
-
 // Bounds implements [viewer.View].
 func (v *View) Bounds() viewer.Bounds {
 	band := 0.0
@@ -119,16 +84,9 @@ func (v *View) Bounds() viewer.Bounds {
 		band = legendHeight
 	}
 	return viewer.Bounds{
-		Epoch: v.t.Epoch, End: v.t.End, Rows: float64(len(v.rows)), Unit: v.t.Unit, Resolution: v.t.Tick,
+		Epoch: v.t.Epoch, End: v.t.End, Rows: float64(v.rows), Unit: v.t.Unit, Resolution: v.t.Tick,
 		UnitWidth: math.MaxFloat64, RowHeight: v.rowHeight, LabelShare: v.labelShare, BandHeight: band, Tracks: true,
 	}
-}
-
-func (v *View) rowAt(f *viewer.Frame, y float64) *row {
-	if i := f.Row(y); i >= 0 && i < float64(len(v.rows)) {
-		return &v.rows[int(i)]
-	}
-	return nil
 }
 
 // Fold implements [viewer.Folder].
@@ -172,16 +130,7 @@ func (v *View) findLane(track *timeline.Track, place panel.Place) int {
 	if len(track.Lanes) < 2 && place.Node == 0 {
 		return -1
 	}
-	for number, lane := range append(slices.Clip(track.Lanes), track.Over) {
-		for spans := range v.t.Spans(lane, place.Start, place.End, 0) {
-			for i := range spans {
-				if at := v.t.Place(track, &spans[i]); at.Item == place.Item && at.Node == place.Node {
-					return number % len(track.Lanes)
-				}
-			}
-		}
-	}
-	return -1
+	return v.t.LaneOf(track, place)
 }
 
 // Locate implements [viewer.View]. A place of another view leads to the first span with its node.
@@ -190,12 +139,12 @@ func (v *View) Locate(place panel.Place) (viewer.Window, bool) {
 	if !l.found {
 		return viewer.Window{}, false
 	}
-	first := v.rowOf[int32(l.place.Row)]
-	w := viewer.Window{Start: l.place.Start, End: l.place.End, FirstRow: float64(first), Rows: 1}
-	if track := v.rows[first].track; track != nil && l.lane >= 0 {
+	r := v.runs[v.runOf[int32(l.place.Row)]]
+	w := viewer.Window{Start: l.place.Start, End: l.place.End, FirstRow: float64(r.first), Rows: 1}
+	if r.track != nil && l.lane >= 0 {
 		w.FirstRow += float64(l.lane)
-	} else if track != nil {
-		w.Rows = float64(height(track))
+	} else if r.track != nil {
+		w.Rows = float64(height(r.track))
 	}
 	return w, true
 }

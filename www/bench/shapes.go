@@ -35,6 +35,13 @@ var shapes = []struct {
 		}
 		return nil
 	}},
+	{"span-names.json", func(w io.Writer, n int) error {
+		fmt.Fprint(w, "[")
+		for i := range n {
+			fmt.Fprintf(w, `{"ph":"X","name":"request %d","pid":1,"tid":%d,"ts":%d,"dur":%d},`+"\n", i, i%16, i, 1+i%13)
+		}
+		return nil
+	}},
 	{"thousands-of-cores.pim.json", func(w io.Writer, n int) error {
 		program := &pim.Program{}
 		for id, cores := int32(0), int32(n*1024/1e6); id < cores; id++ { // a chain that passes 500 blocks along

@@ -135,7 +135,7 @@ func (d *Document) stageChoices() []string {
 	const most = 200
 	choices := []string{noStage}
 	for _, kind := range d.totals.Kinds[:min(len(d.totals.Kinds), most)] {
-		if choices = append(choices, kind.Name); kind.Lane > 0 {
+		if choices = append(choices, d.totals.Name(kind)); kind.Lane > 0 {
 			choices[len(choices)-1] += " (lane " + strconv.Quote(d.totals.Lanes[kind.Lane]) + ")"
 		}
 	}

@@ -3,6 +3,7 @@ package sequence
 import (
 	"slices"
 
+	"stagelight/model"
 	"stagelight/model/pim"
 )
 
@@ -182,8 +183,5 @@ func (b *builder) place(item Item) {
 	height := d.HeightOf(&item)
 	item.Top = b.skyline.stack(min(from, to), max(from, to), height)
 	d.Height = max(d.Height, item.Top+height)
-	if len(d.Items) == cap(d.Items) {
-		d.Items = slices.Grow(d.Items, len(d.Items)+1) // append's small steps leave four times the garbage
-	}
-	d.Items = append(d.Items, item)
+	d.Items = append(model.Doubled(d.Items), item)
 }

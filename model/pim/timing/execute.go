@@ -1,8 +1,7 @@
 package timing
 
 import (
-	"slices"
-
+	"stagelight/model"
 	"stagelight/model/pim"
 )
 
@@ -62,10 +61,7 @@ type resource struct {
 // wait makes a step wait until a time, if that is still ahead of it.
 func (c *core) wait(step int32, until float64, cause Cause, by pim.Ref) {
 	if j := c.job(step); until > j.time {
-		if len(c.Waits) == cap(c.Waits) {
-			c.Waits = slices.Grow(c.Waits, len(c.Waits)+1) // append's small steps leave four times the garbage
-		}
-		c.Waits = append(c.Waits, Wait{j.time, until, by, step, cause})
+		c.Waits = append(model.Doubled(c.Waits), Wait{j.time, until, by, step, cause})
 		j.time = until
 	}
 }
