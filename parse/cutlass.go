@@ -55,7 +55,7 @@ func (k *kernelReader) add(name string, r io.Reader) error {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	if k.size += len(text); k.size > maxKernelSize {
-		return fmt.Errorf("%s: the files of a kernel may have at most %d MB in all", name, maxKernelSize>>20)
+		return fmt.Errorf("%s: the files of a kernel may have at most %d MiB in all", name, maxKernelSize>>20)
 	}
 	k.files = append(k.files, cutlass.Source{Name: name, Text: string(text)})
 	return nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
@@ -121,6 +122,13 @@ func TestSiteStreamsAndCancels(t *testing.T) {
 	log := generated(t, 4<<20)
 	site := serve(t, map[string]http.HandlerFunc{
 		"whole.log": func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(log) },
+		"dribbled": func(w http.ResponseWriter, _ *http.Request) {
+			for _, part := range bytes.SplitAfterN(gzipped(log), nil, 4) {
+				_, _ = w.Write(part)
+				w.(http.Flusher).Flush()
+				time.Sleep(30 * time.Millisecond)
+			}
+		},
 		"slow.log": func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Content-Length", "9000000")
 			_, _ = w.Write(log)
@@ -133,10 +141,12 @@ func TestSiteStreamsAndCancels(t *testing.T) {
 	if got := eval[string](p, `await stagelight.open("missing.log").catch((e) => e.message)`); !strings.Contains(got, "404") {
 		t.Errorf("a missing file gives %q", got)
 	}
-	if got := eval[int](p, `(await stagelight.open("whole.log")).ops`); got != bytes.Count(log, []byte("\nI\t")) {
-		t.Errorf("%d ops", got)
+	for _, name := range []string{"whole.log", "dribbled"} {
+		if got := eval[int](p, `(await stagelight.open(%q)).ops`, name); got != bytes.Count(log, []byte("\nI\t")) {
+			t.Errorf("%s has %d ops", name, got)
+		}
+		p.click(".tab .close", "")
 	}
-	p.click(".tab .close", "")
 
 	eval[int](p, `(window.result = stagelight.open("slow.log").catch((e) => e.name), 0)`)
 	p.until(`document.documentElement.dataset.rows > 5000 && document.getElementById("progress").value > 0.4`)

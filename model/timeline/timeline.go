@@ -55,7 +55,7 @@ const (
 type Class struct {
 	Name string
 	Look Look
-	Hue  float64 // in degrees of Oklch; 0 leaves the choice to the theme
+	Hue  float64 // in degrees of Oklch, for the nearest of the theme's fills; 0 leaves the choice to it
 }
 
 // A Shape is the outline of a span. Only blocks count as work.

@@ -1,6 +1,7 @@
 package cutlass
 
 import (
+	"fmt"
 	"slices"
 
 	"stagelight/model/cutlass"
@@ -138,7 +139,7 @@ func (w *walker) mayEnter(f *cxx.Func) bool {
 	if !w.read[f] && w.depth < cxx.MaxDepth || w.budget > 0 && w.depth < maxCallDepth {
 		return true
 	}
-	w.exhausted = true
+	w.giveUp(f, fmt.Sprint("calls are too many or nested more than ", maxCallDepth, " deep"))
 	return false
 }
 

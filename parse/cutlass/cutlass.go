@@ -37,8 +37,9 @@ func ReadSource(sources []cutlass.Source, report *model.Report) (*cutlass.Kernel
 		return nil, noPipeline(sources, first)
 	}
 	k.Missing = missing(sources, files)
-	if k.Name = k.Ops[at].File; w.exhausted {
-		report.Flaw(k.Name, 0, "Calls are too many or nested more than %d deep, and some were not followed. Edges may be missing.", maxCallDepth)
+	if k.Name = k.Ops[at].File; p.limit != "" {
+		file, line := sources[p.fileOf[p.limitAt.Scope.File]].Name, p.limitAt.Line
+		report.Flaw(file, int64(line), "%s:%d: %s, which is the limit. Edges may be missing.", file, line, p.limit)
 	}
 	return k, nil
 }

@@ -2,6 +2,7 @@ package cutlass
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -9,6 +10,14 @@ import (
 )
 
 func (w *walker) eval(e *cxx.Expr) value {
+	v := w.meanings(e)
+	if len(v) == maxCandidates && w.frame != nil {
+		w.giveUp(w.fn, fmt.Sprint("an expression has ", maxCandidates, " meanings or more"))
+	}
+	return v
+}
+
+func (w *walker) meanings(e *cxx.Expr) value {
 	if e == nil {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package cutlass
 
 import (
+	"fmt"
 	"slices"
 
 	"stagelight/model/cutlass"
@@ -40,7 +41,9 @@ func (b *builder) before(from *event, judge func(*event) verdict) (found []*even
 			queue = append(queue, e.after[:min(len(e.after), farthest)]...)
 		}
 	}
-	b.queue = queue
+	if b.queue = queue; len(queue) > farthest && found == nil {
+		b.giveUp(from.fn, fmt.Sprint("an op is more than ", farthest, " steps from those that it may depend on"))
+	}
 	return found
 }
 

@@ -22,6 +22,16 @@ type program struct {
 	actors   map[string][]*cxx.Scope // the structs with active methods, by the names that they declare
 	standIns map[*cxx.Decl]*cxx.Scope
 	fuel     int // of the present look-up
+
+	limit   string // the first that was met
+	limitAt *cxx.Func
+}
+
+// giveUp notes that a function could not be followed in full.
+func (p *program) giveUp(at *cxx.Func, limit string) {
+	if p.limit == "" {
+		p.limit, p.limitAt = limit, at
+	}
 }
 
 // A typeRef is a type or a constant expression, with the scope that gives its names their meaning.

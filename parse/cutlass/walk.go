@@ -16,7 +16,6 @@ type walker struct {
 	guardIDs  map[guardKey]int32
 	budget    int // expressions that may yet be read in bodies that have been read before
 	read      map[*cxx.Func]bool
-	exhausted bool // a call was not followed
 	supplying bool // the present run is only for its result
 
 	position

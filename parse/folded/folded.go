@@ -11,9 +11,13 @@ import (
 
 	"stagelight/model"
 	"stagelight/model/flame"
+	"stagelight/model/panel"
 	"stagelight/model/trace"
 	"stagelight/parse/lines"
 )
+
+// MaxFrames is the size of the largest tree.
+const MaxFrames = 4_000_000
 
 // split returns the parts of a line. Frames may hold spaces, so the weight is what follows the last.
 func split(line []byte) (stack []byte, weight float64, ok bool) {
@@ -54,7 +58,9 @@ func Read(name string, r io.Reader, sink model.Sink, report *model.Report) (mode
 	p := parser{name: name, report: report, tree: flame.NewTree("units")}
 	rest, err := lines.Read(r, func(block []byte) error {
 		for line := range bytes.Lines(block) {
-			p.add(lines.Trim(line))
+			if p.add(lines.Trim(line)); p.full() {
+				return fmt.Errorf("the stacks reach the limit of %s different frames", panel.Int(MaxFrames))
+			}
 		}
 		return nil
 	})
@@ -78,6 +84,8 @@ type parser struct {
 	path   []int32 // the frames of the line before, with which most lines start
 }
 
+func (p *parser) full() bool { return len(p.tree.Frames) > MaxFrames }
+
 func (p *parser) add(line []byte) {
 	p.line++
 	stack, weight, ok := split(line)
@@ -90,7 +98,7 @@ func (p *parser) add(line []byte) {
 	}
 	frame, depth := int32(flame.Root), 0
 	for name := range bytes.SplitSeq(stack, []byte(";")) {
-		if len(name) == 0 {
+		if len(name) == 0 || p.full() {
 			continue
 		}
 		if depth >= len(p.path) || p.tree.Names[p.tree.Frames[p.path[depth]].Name] != string(name) {

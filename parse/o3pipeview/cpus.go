@@ -31,8 +31,9 @@ func (c *cpu) passed(number int64) bool { return c.printed.has(number) || number
 
 // A cpuSet numbers the CPUs from 0. That one exists before any is named.
 type cpuSet struct {
-	all    []cpu
-	byName map[string]int
+	all     []cpu
+	byName  map[string]int
+	tooMany bool // some have been taken for the first
 
 	// The latest to be looked up.
 	lastName  []byte
@@ -49,7 +50,9 @@ func (s *cpuSet) index(name []byte) int {
 		return s.lastIndex
 	}
 	index, known := s.byName[string(name)]
-	if !known && len(s.byName) < maxCPUs {
+	if !known && len(s.byName) == maxCPUs {
+		s.tooMany = true
+	} else if !known {
 		index = len(s.byName)
 		if s.byName[string(name)] = index; index > 0 {
 			s.all = append(s.all, cpu{})

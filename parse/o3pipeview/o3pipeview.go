@@ -72,6 +72,9 @@ func Read(file string, r io.Reader, sink model.Sink, report *model.Report, optio
 		report.Flaw(file, p.firstRepeat, "Sequence numbers repeat, as when several CPUs log to one file: %s with a number already used, the first on line %d. All are shown.",
 			panel.Count(p.repeats, "op"), p.firstRepeat)
 	}
+	if p.lines.cpus.tooMany || p.deps.cpus.tooMany {
+		report.Flaw(file, 0, "The log names more than %s CPUs, which is the limit. Notes and dependencies of the rest may be at other ops.", panel.Int(maxCPUs))
+	}
 	if lost := p.lines.lost(&p.numbers); lost > 0 {
 		report.Warn(file, 0, "skipped debug lines about %s: they were logged too far from the op's own records, or agree with none", panel.Count(lost, "op"))
 	}

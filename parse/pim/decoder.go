@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
+
+	"stagelight/model/panel"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -28,6 +31,8 @@ func (d decoder) whole(err error) error {
 	}
 	syntax, isSyntax := errors.AsType[*jsontext.SyntacticError](err)
 	switch {
+	case isSyntax && strings.Contains(syntax.Err.Error(), "max depth"): // the decoder does not export that error
+		return fmt.Errorf("offset %d: the JSON is nested more than %s deep, which is the limit", syntax.ByteOffset, panel.Int(MaxNesting))
 	case isSyntax:
 		return fmt.Errorf("offset %d: invalid JSON: %w", syntax.ByteOffset, syntax.Err)
 	case errors.Is(err, io.EOF):

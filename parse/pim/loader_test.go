@@ -87,7 +87,7 @@ func TestBadInput(t *testing.T) {
 		"invalid JSON: more follows":                                      {"core_0.json", `[] []`},
 		"invalid JSON: the file is empty":                                 {"core_0.json", ""},
 		"expected an array of instructions":                               {"core_0.json", `{}`},
-		fmt.Sprintf("offset %d: invalid JSON: exceeded", MaxNesting):      {"core_0.json", strings.Repeat("[", 1<<20)},
+		fmt.Sprintf("offset %d: the JSON is nested", MaxNesting):          {"core_0.json", strings.Repeat("[", 1<<20)},
 		"core_01.json: offset 0: core 1 is also in core_1.json":           {"core_1.json", "[]", "core_01.json", "[]"},
 		"core1: core 1 is also in a.json":                                 {"a.json", `{"core1":[],"core1":[]}`},
 		`core id "99999999999" is past the limit`:                         {"core_99999999999.pim", two},

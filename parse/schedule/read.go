@@ -23,7 +23,7 @@ func Read(name string, r io.Reader, report *model.Report) (schedule.Design, erro
 	case err != nil:
 		return schedule.Design{}, fmt.Errorf("%s: %w", name, err)
 	case len(text) > maxSize:
-		return schedule.Design{}, fmt.Errorf("%s: a schedule may have at most %d MB", name, maxSize>>20)
+		return schedule.Design{}, fmt.Errorf("%s: a schedule may have at most %d MiB", name, maxSize>>20)
 	case sniffJSON(text):
 		return readJSON(name, text, report)
 	}

@@ -83,6 +83,9 @@ func (c *codec) explain(err error) error {
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return fmt.Errorf("the %s stream is cut short", c.name)
 	}
+	if errors.Is(err, zstd.ErrWindowSizeExceeded) {
+		return fmt.Errorf("the zstd stream needs a window above the limit of %d MiB; unpack it, or pack it with --long=29 at most", zstd.MaxWindowSize>>20)
+	}
 	return fmt.Errorf("the %s stream is damaged (%w)", c.name, err)
 }
 

@@ -5,10 +5,14 @@ import (
 	"fmt"
 
 	"stagelight/model"
+	"stagelight/model/panel"
 )
 
 // MaxNesting is how deep scopes may lie within each other.
 const MaxNesting = 1000
+
+// MaxDeclared is the most scopes and kept variables together.
+const MaxDeclared = 2_000_000
 
 // A Scope is an instance of a module.
 type Scope struct {
@@ -40,6 +44,7 @@ type header struct {
 	command []byte
 	args    [4][]byte // no command has more that matter
 	count   int
+	kept    int // variables
 }
 
 func newHeader() header { return header{open: []*Scope{{}}, scopes: map[scopeKey]*Scope{}} }
@@ -78,6 +83,9 @@ func identifier(name []byte) []byte {
 }
 
 func (d *reader) declare() error {
+	if len(d.scopes)+d.kept > MaxDeclared {
+		return syntaxError("the scopes and probes pass the limit of " + panel.Int(MaxDeclared))
+	}
 	current := d.open[len(d.open)-1]
 	switch string(d.command) {
 	case "$var":
@@ -85,7 +93,7 @@ func (d *reader) declare() error {
 			return syntaxError("expected a type, a width, a code and a name after $var")
 		}
 		if name := identifier(d.args[3]); string(d.args[1]) == "1" && d.listener.Keep(current.Name, name) {
-			current.Vars = append(current.Vars, Var{string(name), string(d.args[2])})
+			current.Vars, d.kept = append(current.Vars, Var{string(name), string(d.args[2])}), d.kept+1
 		}
 	case "$scope":
 		if d.count == 0 {

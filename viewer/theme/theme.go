@@ -1,7 +1,11 @@
 // Package theme holds the colours of the canvas. Those of the DOM around it are in the style sheet.
 package theme
 
-import "stagelight/viewer/scene"
+import (
+	"math"
+
+	"stagelight/viewer/scene"
+)
 
 // A Theme is a set of colours.
 type Theme struct {
@@ -39,13 +43,30 @@ var (
 // lightness as well as hue, so they stay apart in grey and for colour-blind readers.
 func (t *Theme) Series(n int) scene.Color {
 	const firstHue, hueStep = 275, -38
-	return scene.LCh(t.lightness+0.07*(float64(n%2)-0.5), t.chroma, float64(firstHue+n*hueStep%360))
+	return scene.LCh(t.lightness+0.09*(float64(n%2)-0.5), t.chroma, float64(firstHue+n*hueStep%360))
+}
+
+// categories differ in lightness enough to stay apart with any one kind of cone missing.
+var categories = [...]struct{ lightness, chroma, hue float64 }{
+	{0.69, 0.13, 265}, {0.87, 0.13, 155}, {0.81, 0.15, 79}, {0.82, 0.12, 305}, {0.75, 0.12, 190}, {0.64, 0.11, 345},
 }
 
 // Category returns the nth of a few fills that have no order, as far apart as they can be.
 func (t *Theme) Category(n int) scene.Color {
-	hues := [...]float64{262, 160, 85, 320, 205, 20}
-	return scene.LCh(t.lightness-0.05+0.08*float64(n%2), t.chroma+0.02, hues[n%len(hues)]+float64(n/len(hues))*25)
+	c := categories[n%len(categories)]
+	return scene.LCh(c.lightness, c.chroma, c.hue+float64(n/len(categories))*25)
+}
+
+// Fill returns the category that is nearest to a hue, in degrees.
+func (t *Theme) Fill(hue float64) scene.Color {
+	away := func(n int) float64 { return math.Abs(math.Remainder(categories[n].hue-hue, 360)) }
+	nearest := 0
+	for n := range categories {
+		if away(n) < away(nearest) {
+			nearest = n
+		}
+	}
+	return t.Category(nearest)
 }
 
 // Stroke returns a colour of a hue, in degrees, for thin lines on the background. Hue 0 is grey.

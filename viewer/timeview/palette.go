@@ -57,7 +57,7 @@ func (p *palette) class(class int) scene.Color {
 	case c.Hue != 0 && c.Look == timeline.Outline:
 		return scene.LCh(0.58, 0.17, c.Hue)
 	case c.Hue != 0:
-		return scene.LCh(0.75, 0.13, c.Hue)
+		return t.Fill(c.Hue)
 	default:
 		return t.Category(class)
 	}

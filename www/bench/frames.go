@@ -29,34 +29,44 @@ func mean(values []float64) (sum float64) {
 	return sum
 }
 
-// gestures returns the frame times while scrolling and while zooming.
-func gestures(v *viewer, paths ...string) (times [2][]float64, err error) {
+// gestures returns the frame times while scrolling and while zooming, and what the load cost.
+func gestures(v *viewer, paths ...string) (times [2][]float64, loaded load, err error) {
 	if v == nil {
-		return times, nil
+		return times, loaded, nil
 	}
-	return times, v.with(func(s *session, _ load) error {
+	err = v.with(func(s *session, l load) error {
+		loaded = l
 		for i := 0; i < len(times) && err == nil; i++ {
 			times[i], err = browser.Eval[[]float64](s.Tab, fmt.Sprintf(gesture, s.surface, i))
 		}
 		return err
 	}, paths...)
+	return times, loaded, err
 }
 
-func (b *bench) frames() error {
+func (b *bench) frames() error { return b.compareFrames(stagelight, b.konata) }
+
+// flatFrames measures the 2D canvas.
+func (b *bench) flatFrames() error {
+	return b.compareFrames(stagelight.withoutGPU(), b.konata.withoutGPU())
+}
+
+func (b *bench) compareFrames(viewer, peer *viewer) error {
 	traces, err := b.largeTraces()
 	if err != nil {
 		return err
 	}
 	b.row("\tStagelight\tKonata\tratio")
 	for _, path := range traces {
-		ours, err := gestures(stagelight, path)
+		ours, ourLoad, err := gestures(viewer, path)
 		if err != nil {
 			return err
 		}
-		theirs, err := gestures(b.konata, path)
+		theirs, theirLoad, err := gestures(peer, path)
 		if err != nil {
 			return err
 		}
+		b.compare(filepath.Base(path)+": loaded and drawn", "ms", ourLoad.Ready, theirLoad.Ready)
 		for i, what := range []string{"scrolling", "zooming"} {
 			b.compare(filepath.Base(path)+": median frame, "+what, "ms", median(ours[i]), median(theirs[i]))
 			b.compare(filepath.Base(path)+": mean frame, "+what, "ms", mean(ours[i]), mean(theirs[i]))

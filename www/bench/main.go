@@ -28,6 +28,7 @@ type suite struct {
 var suites = []suite{
 	{"load", (*bench).loading},
 	{"frames", (*bench).frames},
+	{"flat", (*bench).flatFrames},
 	{"scale", (*bench).scale},
 	{"gem5", (*bench).gem5},
 	{"search", (*bench).search},

@@ -19,6 +19,7 @@ type viewer struct {
 	surface  string
 	state    string // expressions
 	rows     string
+	flags    []chromedp.ExecAllocatorOption
 }
 
 var stagelight = &viewer{
@@ -33,6 +34,16 @@ func konata(path string, runs int) *viewer {
 	}
 }
 
+// withoutGPU returns the viewer in a browser that has no WebGL, as on a remote desktop.
+func (v *viewer) withoutGPU() *viewer {
+	if v == nil {
+		return nil
+	}
+	plain := *v
+	plain.flags = []chromedp.ExecAllocatorOption{chromedp.Flag("disable-gpu", true), chromedp.Flag("disable-software-rasterizer", true)}
+	return &plain
+}
+
 // A session is a fresh browser that shows a viewer's empty page.
 type session struct {
 	*browser.Tab
@@ -40,7 +51,7 @@ type session struct {
 }
 
 func (v *viewer) start() (*session, error) {
-	tab, err := browser.Launch()
+	tab, err := browser.Launch(v.flags...)
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 
 	"github.com/chromedp/chromedp"
 )
@@ -48,12 +49,12 @@ func Launch(options ...chromedp.ExecAllocatorOption) (*Tab, error) {
 	if err != nil {
 		return nil, err
 	}
-	options = append(chromedp.DefaultExecAllocatorOptions[:], append(options,
+	options = slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(path), chromedp.WindowSize(Width, Height),
 		chromedp.Flag("use-angle", "swiftshader"), chromedp.Flag("enable-unsafe-swiftshader", true),
 		chromedp.Flag("disable-gpu", false), chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium refuses to sandbox root.
-	)...)
+	}, options)
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
 	tab, err := newTab(allocator)
 	closeTab := tab.Close

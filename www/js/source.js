@@ -23,17 +23,23 @@ export async function openSource(source, progress) {
   try {
     reader = inPlace(stream, source.contents instanceof Blob ? size : Number.POSITIVE_INFINITY);
   } catch {
-    reader = copying(stream); // It is no stream of bytes, as in Safari.
+    reader = copying(stream); // It is no stream of bytes, as in Safari before 26.4.
   }
   inUse.add(reader).add(stream);
   let read = 0;
   /** @param {Block} buffer */
   const fill = async (buffer) => {
-    const block = await reader.fill(buffer, read);
-    if (!block?.length) return null;
-    read += block.length;
+    let [rest, filled] = [buffer, 0];
+    do {
+      const part = await reader.fill(rest, read);
+      if (part) rest = new Uint8Array(part.buffer, filled + part.length);
+      if (!part?.length) break;
+      filled += part.length;
+      read += part.length;
+    } while (read < MAGIC_SIZE);
+    if (filled === 0) return null;
     if (read <= size) progress(read / size);
-    return block;
+    return new Uint8Array(rest.buffer, 0, filled);
   };
   const close = () => {
     inUse.delete(reader);
@@ -50,7 +56,7 @@ export async function openSource(source, progress) {
  */
 function inPlace(stream, size) {
   const reader = stream.getReader({ mode: "byob" });
-  let least = MAGIC_SIZE; // The first rows should come early.
+  let least = 1; // The first rows should come early. Safari always returns what it has.
   return {
     cancel: () => reader.cancel(),
     async fill(/** @type {Block} */ buffer, /** @type {number} */ read) {
@@ -68,20 +74,15 @@ function inPlace(stream, size) {
 function copying(stream) {
   const reader = stream.getReader();
   /** @type {Block | undefined} */
-  let rest;
+  let rest = new Uint8Array();
   return {
     cancel: () => reader.cancel(),
-    async fill(/** @type {Block} */ buffer, /** @type {number} */ read) {
-      let filled = 0;
-      while (filled === 0 || read + filled < MAGIC_SIZE) {
-        rest = rest?.length ? rest : (await reader.read()).value;
-        if (!rest) break;
-        const part = rest.subarray(0, buffer.length - filled);
-        buffer.set(part, filled);
-        filled += part.length;
-        rest = rest.subarray(part.length);
-      }
-      return buffer.subarray(0, filled);
+    async fill(/** @type {Block} */ buffer) {
+      while (rest?.length === 0) rest = (await reader.read()).value;
+      const part = rest?.subarray(0, buffer.length) ?? new Uint8Array();
+      buffer.set(part);
+      rest = rest?.subarray(part.length);
+      return buffer.subarray(0, part.length);
     },
   };
 }
