@@ -51,8 +51,10 @@ func (f *Frame) DrawRuler(b Bounds) {
 		} else if step > 1 || x+f.Camera.X.Scale*unit-f.Plot.X0 < room {
 			continue
 		}
-		x = max(x, f.Plot.X0) + 5
-		ruler.Text(x, x+room, y, scene.Left, font, f.Theme.Dim, decimal(tick, unit))
+		// A number that the edge cuts would read as another.
+		if x, label := max(x, f.Plot.X0)+5, decimal(tick, unit); x+float64(len(label))*font.Width <= f.Ruler.X1 {
+			ruler.Text(x, x+room, y, scene.Left, font, f.Theme.Dim, label)
+		}
 	}
 }
 

@@ -115,7 +115,7 @@ func (t *Totals) Panels() []panel.Panel {
 		"Unfinished", share(s.Unfinished),
 		"Cycles", cycles,
 		"IPC", ipc,
-		"Threads", cmp.Or(strings.Join(threads, ", "), "–"),
+		"Thread ids", cmp.Or(strings.Join(threads, ", "), "–"),
 		"Lanes", panel.Int(len(t.Lanes)),
 		"Dependencies", panel.Int(s.Dependencies),
 	)

@@ -42,6 +42,7 @@ func (v *View) drawStages(f *viewer.Frame, d detail) {
 	for row := first; row < last; row++ {
 		e := v.trace.Extent(row)
 		if e.End < from || e.Start > to {
+			p.drawSignpost(f.Y(float64(row))+height/2, e.Start > to)
 			continue
 		}
 		p.op, p.y0, p.y1 = v.trace.Op(row), f.Y(float64(row))+inset, f.Y(float64(row))+height-inset
@@ -54,6 +55,17 @@ func (v *View) drawStages(f *viewer.Frame, d detail) {
 		if s.Item == panel.WholeRow || w.Start < w.End {
 			f.Scene.Layer(f.Plot).Outline(box, 2, f.Theme.Accent)
 		}
+	}
+}
+
+// drawSignpost points to an op that is out of sight, so that its row does not look empty.
+func (p *stagePainter) drawSignpost(y float64, later bool) {
+	tip, back := p.f.Plot.X0+5, 5.0
+	if later {
+		tip, back = p.f.Plot.X1-12, -5
+	}
+	if p.lettered && p.palette.tint.A == 0 {
+		p.above.Triangle(tip, y, tip+back, y-3.5, tip+back, y+3.5, p.f.Theme.Neutral)
 	}
 }
 

@@ -34,6 +34,7 @@ func (p *painter) drawCounter(c *timeline.Counter, top, bottom float64) {
 		line = p.colors.class(c.Class)
 	}
 	fill, zero, capY := line.Mix(f.Theme.Background, 0.6), y(0), y(c.Cap)
+	line = line.Mix(f.Theme.Text, 0.25)
 	var box scene.Rect // of the steps within one pixel, or of one wide step
 	flush := func() {
 		p.plot.Fill(scene.Rect{X0: box.X0, Y0: min(box.Y0, zero), X1: box.X1, Y1: max(box.Y1, zero)}, fill)

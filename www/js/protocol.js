@@ -77,6 +77,7 @@
  *   | { type: "batch", batch: Batch }
  *   | { type: "progress", share: number }
  *   | { type: "borrow", other: boolean, first: number, inOrder: boolean }
+ *   | { type: "slice", blob: Blob }
  *   | { type: "done", value: any }
  *   | { type: "failed" | "crashed", reason: string }} FromWorker
  */

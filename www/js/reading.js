@@ -4,6 +4,28 @@ import { messageOf, unwrap } from "./go.js";
 import { PipeWriter } from "./pipe.js";
 import { MAGIC_SIZE, openSource } from "./source.js";
 
+const SLICE_BYTES = 1 << 20;
+
+/** WebKit lets no worker of a page on a disk read a blob. */
+const readsBlobs = new Blob(["?"]).text().catch(() => "");
+
+/** @param {Blob} blob */
+function streamThroughPage(blob) {
+  let at = 0;
+  /** @param {ReadableStreamDefaultController<import("./pipe.js").Block>} controller */
+  const pull = async (controller) => {
+    if (at >= blob.size) return controller.close();
+    const { port1, port2 } = new MessageChannel();
+    postMessage({ type: "slice", blob: blob.slice(at, at + SLICE_BYTES) }, { transfer: [port2] });
+    at += SLICE_BYTES;
+    const { data } = await new Promise((resolve) => Object.assign(port1, { onmessage: resolve }));
+    port1.close();
+    if (typeof data === "string") throw new Error(data);
+    controller.enqueue(new Uint8Array(data));
+  };
+  return new ReadableStream({ pull }, { highWaterMark: 4 });
+}
+
 /**
  * Plain bytes go on as they are; only compressed ones pass through Go.
  * @param {import("./go.js").Exports} go
@@ -12,7 +34,7 @@ import { MAGIC_SIZE, openSource } from "./source.js";
  * @param {(share: number) => void} progress
  */
 async function read(go, source, output, progress) {
-  const { fill, close } = await openSource(source, progress);
+  const { fill, close } = await openSource(source, progress, (await readsBlobs) ? (blob) => blob.stream() : streamThroughPage);
   try {
     let block = await fill(await output.claim());
     if (block && go.packed(block.subarray(0, MAGIC_SIZE))) {

@@ -15,13 +15,16 @@ const inUse = new Set();
 /**
  * @param {Source} source
  * @param {(share: number) => void} progress
+ * @param {(blob: Blob) => ReadableStream<Block>} streamOf
  * @returns a function that fills a buffer with what has arrived (null at the end), and one that stops reading
  */
-export async function openSource(source, progress) {
-  const { stream, size } = await openStream(source);
+export async function openSource(source, progress, streamOf) {
+  const { contents } = source;
+  const { stream, size } =
+    contents instanceof Blob ? { stream: streamOf(contents), size: contents.size } : await openStream(source);
   let reader;
   try {
-    reader = inPlace(stream, source.contents instanceof Blob ? size : Number.POSITIVE_INFINITY);
+    reader = inPlace(stream, contents instanceof Blob ? size : Number.POSITIVE_INFINITY);
   } catch {
     reader = copying(stream); // It is no stream of bytes, as in Safari before 26.4.
   }

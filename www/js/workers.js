@@ -2,6 +2,7 @@
 // only way to get its memory back. Fresh ones stand by, so a load starts at once.
 
 import { compileAsset } from "./assets.js";
+import { messageOf } from "./go.js";
 
 /** A reader, a parser and a sealer. */
 const TEAM = 3;
@@ -68,6 +69,17 @@ function lend(worker, all, { first, inOrder }) {
 }
 
 /**
+ * @param {MessagePort} port takes the bytes, or the reason why there are none
+ * @param {Blob} blob
+ */
+function readFor(port, blob) {
+  blob.arrayBuffer().then(
+    (bytes) => port.postMessage(bytes, [bytes]),
+    (error) => port.postMessage(messageOf(error)),
+  );
+}
+
+/**
  * Gives a worker a job, and waits until it is done.
  * @param {Worker} worker
  * @param {import("./protocol.js").ToWorker} job
@@ -82,12 +94,13 @@ export function run(worker, job, listener) {
     listener.abandon.addEventListener("abort", () => reject(listener.abandon.reason), { signal });
     listener.stop.addEventListener("abort", () => tell(worker, { type: "stop" }), { signal });
     worker.addEventListener("error", (event) => reject(new Crash(event.message)), { signal });
-    const receive = (/** @type {MessageEvent<import("./protocol.js").FromWorker>} */ { data }) => {
+    const receive = (/** @type {MessageEvent<import("./protocol.js").FromWorker>} */ { data, ports }) => {
       try {
         if (data.type === "batch") listener.batch(data.batch);
         else if (data.type === "progress") listener.progress(data.share);
         else if (data.type === "planned") listener.planned?.(data.groups);
         else if (data.type === "borrow") lend(worker, listener.blobs?.(data.other) ?? [], data);
+        else if (data.type === "slice") readFor(ports[0], data.blob);
         else if (data.type === "done") resolve(data.value);
         else reject(data.type === "crashed" ? new Crash(data.reason) : new Error(data.reason));
       } catch (error) {

@@ -19,25 +19,25 @@ import (
 	"stagelight/www/samples"
 )
 
-type fox struct {
-	*browser.Firefox
+type driven struct {
+	*browser.Driver
 	t *testing.T
 }
 
-func (f fox) must(err error) {
+func (f driven) must(err error) {
 	f.t.Helper()
 	if err != nil {
 		f.t.Fatal(err)
 	}
 }
 
-func (f fox) visit(url string) {
+func (f driven) visit(url string) {
 	f.t.Helper()
 	f.must(f.Send("Navigate", map[string]any{"url": url}, nil))
 }
 
 // want waits for the page, and then for a condition.
-func (f fox) want(condition string) {
+func (f driven) want(condition string) {
 	f.t.Helper()
 	var problem string
 	f.must(f.Eval(fmt.Sprintf(`(async () => {
@@ -53,17 +53,17 @@ func (f fox) want(condition string) {
 	}
 }
 
-func (f fox) wantSummaryOf(path string) {
+func (f driven) wantSummaryOf(path string) {
 	f.t.Helper()
 	var got, want map[string]any
 	f.want(`document.documentElement.dataset.state === "ready"`)
 	f.must(errors.Join(f.Eval("window.stagelight.summary()", &got), json.Unmarshal(command(f.t, "stats", "--json", path), &want)))
 	if !reflect.DeepEqual(got, want) {
-		f.t.Errorf("%s: Firefox says %v, the command %v", path, got, want)
+		f.t.Errorf("%s: the page says %v, the command %v", path, got, want)
 	}
 }
 
-func (f fox) wantPicture(what string) {
+func (f driven) wantPicture(what string) {
 	f.t.Helper()
 	data, err := f.Screenshot()
 	f.must(err)
@@ -73,22 +73,26 @@ func (f fox) wantPicture(what string) {
 	}
 }
 
-func (f fox) act(kind string, actions ...map[string]any) {
+func (f driven) act(kind string, actions ...map[string]any) {
 	f.t.Helper()
 	f.must(f.Send("PerformActions", map[string]any{"actions": []any{map[string]any{"type": kind, "id": kind, "actions": actions}}}, nil))
 }
 
-func TestTheMainPathsInFirefox(t *testing.T) {
-	profile, err := os.MkdirTemp("", "firefox") // its helpers may still be writing there when the test ends
+func TestTheMainPathsInFirefox(t *testing.T) { mainPaths(t, browser.LaunchFirefox) }
+
+func TestTheMainPathsInWebKit(t *testing.T) { mainPaths(t, browser.LaunchWebKit) }
+
+func mainPaths(t *testing.T, launch func(profile string) (*browser.Driver, error)) {
+	profile, err := os.MkdirTemp("", "profile") // its helpers may still be writing there when the test ends
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer os.RemoveAll(profile)
-	firefox, err := browser.LaunchFirefox(profile)
-	if errors.Is(err, browser.ErrNoFirefox) {
+	driver, err := launch(profile)
+	if errors.Is(err, browser.ErrMissing) {
 		t.Skip(err)
 	}
-	f := fox{firefox, t}
+	f := driven{driver, t}
 	f.must(err)
 	defer f.Close()
 
