@@ -32,8 +32,12 @@ bench)
 	build
 	go run ./www/bench "$@"
 	;;
+profile)
+	# Without assembly, as in WebAssembly.
+	go test -trimpath -tags noasm,purego -run '^$' -bench Profile -benchtime 3s -o dist/parse.test -cpuprofile wasm/worker/default.pgo ./parse
+	;;
 *)
-	echo "usage: ./build.sh [test | bench]" >&2
+	echo "usage: ./build.sh [test | bench | profile]" >&2
 	exit 2
 	;;
 esac
