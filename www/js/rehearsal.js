@@ -11,8 +11,8 @@ import * as workers from "./workers.js";
 
 /** No document has this id. */
 const ID = -1;
-/** One for each kind of view: ops, a diagram, a timeline. Only code that runs for long is optimised, so the short kernel is repeated. */
-const SAMPLES = { "out-of-order-core.kanata": 1, "attention_mainloop.hpp": 20, "uneven.schedule.json": 1 };
+/** Both CPU formats, a diagram and a timeline, and how often each is repeated: only code that runs for long is optimised. */
+const SAMPLES = { "out-of-order-core.kanata": 6, "gem5-o3.out": 8, "attention_mainloop.hpp": 20, "uneven.schedule.json": 1 };
 
 /** @param {AbortSignal} abandon */
 export async function rehearse(abandon) {
