@@ -15,7 +15,7 @@ func (c Clock) Cycle(tick int64) int64 {
 	if tick -= c.Origin; tick < 0 {
 		return (tick+1)/c.Period - 1
 	}
-	return tick / c.Period
+	return int64(uint64(tick) / uint64(c.Period)) // a signed division is a call in WebAssembly
 }
 
 // Tick returns the tick at which a cycle begins.

@@ -101,7 +101,7 @@ func (b *bench) queries() error {
 	}
 	gem5, err := b.gem5Traces()
 	b.row("\ttime\tload time\tratio\tlongest stall of the page")
-	for _, path := range append(traces, gem5[0]) {
+	for _, path := range append(traces, gem5...) {
 		if err != nil {
 			return err
 		}

@@ -46,8 +46,13 @@ function flush() {
   batch = { blobs: [], records: [] };
 }
 
-/** The run of blobs last lent by the page: of this document, and of the other. */
-const lent = [0, 1].map(() => ({ first: 0, blobs: /** @type {Uint8Array[]} */ ([]) }));
+/** A pass over the rows looks back for producers, which must not cost it the run that it is reading. */
+const RUNS_KEPT = 4;
+/**
+ * The runs of blobs that the page has lent, the latest used first: of this document, and of the other.
+ * @type {{ first: number, blobs: Uint8Array[] }[][]}
+ */
+const lent = [[], []];
 let receive = (/** @type {Uint8Array[]} */ _blobs) => {};
 
 const host = {
@@ -56,14 +61,18 @@ const host = {
    * @param {number} first
    */
   borrow(other, first) {
-    const run = lent[Number(other)];
-    return (
-      run.blobs[first - run.first] ??
-      new Promise((resolve) => {
-        receive = (blobs) => resolve(Object.assign(run, { first, blobs }).blobs[0]);
-        tell({ type: "borrow", other, first, inOrder: Math.abs(first - run.first - run.blobs.length) < 4 });
-      })
-    );
+    const runs = lent[Number(other)];
+    const index = runs.findIndex((run) => run.blobs[first - run.first]);
+    if (index > 0) runs.unshift(...runs.splice(index, 1));
+    if (index >= 0) return runs[0].blobs[first - runs[0].first];
+    return new Promise((resolve) => {
+      receive = (blobs) => {
+        runs.splice(RUNS_KEPT - 1);
+        runs.unshift({ first, blobs });
+        resolve(blobs[0]);
+      };
+      tell({ type: "borrow", other, first, inOrder: runs.some((run) => Math.abs(first - run.first - run.blobs.length) < 4) });
+    });
   },
   planned: (/** @type {string} */ answer) => tell({ type: "planned", groups: unwrap(answer) }),
   write: (/** @type {Uint8Array<ArrayBuffer>} */ bytes) => file.push(new Blob([bytes])),
@@ -114,7 +123,7 @@ async function work(job) {
       break;
     case "query": {
       const { files, other, ...query } = job.query;
-      lent[1].blobs = [];
+      lent[1] = [];
       const answer = await go.query(JSON.stringify(query), files, other);
       const parts = file.splice(0);
       value = { ...unwrap(answer), ...(parts.length > 0 && { file: new Blob(parts) }) };
