@@ -33,7 +33,7 @@ type ranged interface {
 func (v *Viewer) Figure(scale float64) Figure {
 	v.refit()
 	plot := v.frame().Plot
-	height := plot.Height() + v.onSheet(plot.X1, plot.Y1, scale).frame().Plot.Y0 // a sheet may have an overview that the screen lacks
+	height := plot.Height() + v.onSheet(plot.X1, plot.Y1, scale).frame().Plot.Y0
 	return Figure{Scene: v.onSheet(plot.X1, height, scale).figure(v.target, plot.X1, height)}
 }
 
@@ -98,24 +98,20 @@ func (v *Viewer) onSheet(width, height, scale float64) *Viewer {
 	if share := v.view.Bounds().LabelShare; share > 0 {
 		screen.LabelWidth = v.frame().Plot.X0 / share
 	}
-	sheet := &Viewer{view: v.view, screen: screen, selection: v.selection, measures: v.measures, rowHeight: v.view.Bounds().RowHeight}
+	sheet := &Viewer{view: v.view, screen: screen, selection: v.selection, measures: v.measures, rowHeight: v.view.Bounds().RowHeight, sheet: true}
 	sheet.measures.cursor = nil
 	return sheet
 }
 
-// figure draws from a camera, and drops the overview, the scroll bar and what is below the last row.
+// figure draws from a camera, and drops what is below the last row.
 func (v *Viewer) figure(c camera.Camera, width, height float64) *scene.Scene {
 	v.jump(c)
 	v.Draw(time.Time{})
 	f := v.frame()
-	if _, scrolls := thumb(f, v.view.Bounds().Rows); scrolls { // it comes first in the top layer
-		top := f.Scene.Layers[len(f.Scene.Layers)-1]
-		top.Boxes = top.Boxes[1:]
-	}
 	bottom := f.Y(v.view.Bounds().Rows) + 1
 	if v.isPicture() {
 		bottom += pictureMargin
 	}
-	f.Scene.Crop(scene.Rect{Y0: f.Ruler.Y0, X1: width, Y1: min(max(bottom, f.Plot.Y0+1), f.Plot.Y1, height)})
+	f.Scene.Crop(width, min(max(bottom, f.Plot.Y0+1), f.Plot.Y1, height))
 	return f.Scene
 }

@@ -32,7 +32,7 @@ func (v *Viewer) frame() *Frame {
 	}
 	if picture, ok := v.view.(Picture); ok {
 		f.Overview, f.Ruler, f.Band = next(0), next(0), next(min(picture.BandHeight(width), height/2))
-	} else if s.Compact && height < lowScreen {
+	} else if v.sheet || s.Compact && height < lowScreen {
 		f.Overview, f.Ruler, f.Band = next(0), next(rulerHeight), next(b.BandHeight)
 	} else {
 		f.Overview, f.Ruler, f.Band = next(overviewHeight), next(rulerHeight), next(b.BandHeight)
@@ -116,7 +116,7 @@ func (v *Viewer) Draw(now time.Time) (moving bool) {
 	}
 
 	front := f.Scene.Layer(all)
-	if handle, scrolls := thumb(f, bounds.Rows); scrolls {
+	if handle, scrolls := thumb(f, bounds.Rows); scrolls && !v.sheet {
 		front.Fill(handle, f.Theme.Dim.Fade(0.55))
 	}
 	front.Fill(scene.Rect{X0: f.Plot.X0 - 1, X1: f.Plot.X0, Y1: all.Y1}, f.Theme.Border)

@@ -24,6 +24,7 @@ type Screen struct {
 type Viewer struct {
 	view   View
 	screen *Screen
+	sheet  bool // it draws a figure, which has no overview and no scroll bar
 
 	// The camera glides from one position to the next. Moves apply to the target,
 	// so that quick repeats add up.

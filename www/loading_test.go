@@ -2,6 +2,7 @@ package www_test
 
 import (
 	"bytes"
+	"math/rand/v2"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -17,6 +18,8 @@ import (
 
 	"stagelight/parse/parsetest"
 	"stagelight/www/browser"
+	"stagelight/www/samples/coregen"
+	"stagelight/www/samples/tracegen"
 )
 
 func gzipped(data []byte) []byte {
@@ -159,6 +162,30 @@ func TestSiteStreamsAndCancels(t *testing.T) {
 	p.wantText("#messages", "cancelled", "All before that is shown")
 	if got := eval[string](p, "await window.result"); got != "AbortError" || p.summary()["ops"].(float64) < 5000 {
 		t.Errorf("open gives %q, and the tab holds %v", got, p.summary())
+	}
+}
+
+func TestPageAndCommandAgreeOnRandomFilesCutAnywhere(t *testing.T) {
+	random, p := rand.New(rand.NewPCG(9, 9)), newPage(t)
+	for round := range 12 {
+		var file bytes.Buffer
+		seed, size := random.Uint64(), 1<<(12+random.IntN(10))
+		err := []func() error{
+			func() error { return coregen.Write(&file, seed, int64(size)) },
+			func() error { return coregen.WriteO3(&file, seed, int64(size)) },
+			func() error { return tracegen.Chrome(&file, size) },
+			func() error { return tracegen.Perfetto(&file, size) },
+		}[round%4]()
+		if err != nil {
+			t.Fatal(err)
+		}
+		data := file.Bytes()
+		if round%3 == 0 {
+			data = gzipped(data)
+		}
+		path := parsetest.Write(t, "file", data[:len(data)-random.IntN(len(data)/4)])
+		p.open(path)
+		p.wantCommandAgrees(path)
 	}
 }
 

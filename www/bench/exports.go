@@ -3,9 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"time"
 
 	"stagelight/www/browser"
 )
@@ -56,12 +54,10 @@ func (b *bench) export(s *session, path, format, span string) error {
 	return nil
 }
 
-// timeCommand runs the command with its output going to a file, and returns the milliseconds.
+// timeCommand runs the command once, with its output going to a file, and returns the milliseconds.
 func (b *bench) timeCommand(args ...string) (float64, error) {
-	output, start := filepath.Join(b.dir, "output"), time.Now()
+	output, once := filepath.Join(b.dir, "output"), &bench{runs: 1}
 	defer os.Remove(output)
-	if out, err := exec.Command("dist/stagelight", append(args, "-o", output)...).CombinedOutput(); err != nil {
-		return 0, fmt.Errorf("%v: %w: %s", args, err, out)
-	}
-	return time.Since(start).Seconds() * 1000, nil
+	took, _, err := once.command("dist/stagelight", append(args, "-o", output)...)
+	return took, err
 }

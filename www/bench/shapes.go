@@ -42,6 +42,20 @@ var shapes = []struct {
 		}
 		return nil
 	}},
+	{"different-stacks.folded", func(w io.Writer, n int) error {
+		for i := range n {
+			fmt.Fprintf(w, "main;module%d;function%d %d\n", i%1000, i, 1+i%97)
+		}
+		return nil
+	}},
+	{"bytes-of-control.futil", func(w io.Writer, n int) error {
+		fmt.Fprint(w, "component main() -> () { cells { r = std_reg(1); } wires { group g { g[done] = r.done; } } control { seq {\n")
+		for range n / 25 {
+			fmt.Fprint(w, "par { g; seq { g; g; } }\n")
+		}
+		_, err := fmt.Fprint(w, "} } }\n")
+		return err
+	}},
 	{"thousands-of-cores.pim.json", func(w io.Writer, n int) error {
 		program := &pim.Program{}
 		for id, cores := int32(0), int32(n*1024/1e6); id < cores; id++ { // a chain that passes 500 blocks along
