@@ -3,6 +3,7 @@ package diagram
 import (
 	"slices"
 
+	"stagelight/model/pause"
 	"stagelight/model/wire"
 )
 
@@ -21,12 +22,14 @@ type bundle struct {
 func (l *Layout) bundles() []bundle {
 	degree := map[end]int{}
 	for i := range l.d.Edges {
+		pause.Step()
 		from, to := l.ends(&l.d.Edges[i])
 		degree[from]++
 		degree[to]++
 	}
 	bundles, spokes, labelled := make([]bundle, len(l.d.Edges)), map[bundle][]int{}, map[bundle]bool{}
 	for i := range l.d.Edges {
+		pause.Step()
 		e, b := &l.d.Edges[i], &bundles[i]
 		from, to := l.ends(e)
 		*b = bundle{kind: e.Kind, hub: None, under: None, fromLane: l.lane(from.node), toLane: l.lane(to.node)}

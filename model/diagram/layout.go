@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"stagelight/model/panel"
+	"stagelight/model/pause"
 )
 
 // Sizes, in pixels at 100%.
@@ -69,6 +70,7 @@ func (d *Diagram) LayOut(cells func(string) int) *Layout {
 		d: d, cells: cells, root: make([]int, count), lanes: make([][]int, len(d.Lanes)),
 	}
 	for i := range d.Nodes {
+		pause.Step()
 		n := &d.Nodes[i]
 		if l.Shown[i], l.root[i] = i, i; n.Parent == None {
 			l.lanes = append(l.lanes, make([][]int, max(n.Lane+1-len(l.lanes), 0))...)
@@ -82,6 +84,7 @@ func (d *Diagram) LayOut(cells func(string) int) *Layout {
 	}
 	// Until stack, a box is relative to its parent.
 	for i := count - 1; i >= 0; i-- {
+		pause.Step()
 		if l.Shown[i] == i {
 			l.measure(i)
 		}

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"sort"
+
+	"stagelight/model/pause"
 )
 
 // An edge leaves its box sideways at a port, runs up or down a trunk in the
@@ -97,6 +99,7 @@ func newRouter(l *Layout) *router {
 		return p
 	}
 	for i, b := range l.bundles() {
+		pause.Step()
 		e := &l.d.Edges[i]
 		if b.hub == None {
 			continue
@@ -169,6 +172,7 @@ func (r *router) pulls() map[int]float64 {
 		}
 	}
 	for _, k := range r.links {
+		pause.Step()
 		pull(k.from.node, k.to)
 		pull(k.to.node, k.from)
 		if c := k.from.trunk.corridor; c != nil {
@@ -202,6 +206,7 @@ func (r *router) plan() {
 		c := &r.channels[i]
 		r.stagger(c)
 		for _, t := range c.trunks {
+			pause.Step()
 			t.span(func(p *port) float64 { return p.y })
 			for _, p := range t.ports {
 				side := &c.room[r.lane(p.node)+1-t.channel]
@@ -235,6 +240,7 @@ func (r *router) placePorts() {
 	sides := map[side][]*port{}
 	for _, c := range r.channels {
 		for _, t := range c.trunks {
+			pause.Step()
 			t.span(func(p *port) float64 { return r.Boxes[p.node].middle() })
 			for _, p := range t.ports {
 				sides[side{p.node, p.right}] = append(sides[side{p.node, p.right}], p)
@@ -242,6 +248,7 @@ func (r *router) placePorts() {
 		}
 	}
 	for s, ports := range sides {
+		pause.Step()
 		middle := func(i int) float64 { return ports[i].trunk.top + ports[i].trunk.bottom }
 		sort.SliceStable(ports, func(i, j int) bool { return middle(i) < middle(j) })
 		height := r.d.Nodes[s.node].HeadHeight()
@@ -252,6 +259,7 @@ func (r *router) placePorts() {
 	}
 	// An edge that is nearly level becomes so, if one of its ports has a side to itself.
 	for _, k := range r.links {
+		pause.Step()
 		if t := k.from.trunk; t.corridor != nil || len(t.ports) != 2 || k.from.right == k.to.right {
 			continue
 		}
@@ -268,6 +276,7 @@ func (r *router) placePorts() {
 func (r *router) stagger(c *channel) {
 	facing := map[int]*trunk{} // by height
 	for _, t := range c.trunks {
+		pause.Step()
 		for _, p := range t.ports {
 			for y := int(p.y) - 2; y <= int(p.y)+2 && !r.loose(r.lane(p.node)); y++ {
 				facing[y] = t
@@ -275,6 +284,7 @@ func (r *router) stagger(c *channel) {
 		}
 	}
 	for _, t := range c.trunks {
+		pause.Step()
 		for _, p := range t.ports {
 			if !r.loose(r.lane(p.node)) {
 				continue
@@ -298,6 +308,7 @@ func (c *channel) assignTracks() {
 	sort.SliceStable(c.trunks, func(i, j int) bool { return length(i) < length(j) })
 	var tracks [][]*trunk // each from the top down
 	for _, t := range c.trunks {
+		pause.Step()
 		for t.track = 0; ; t.track++ {
 			if t.track == len(tracks) {
 				tracks = append(tracks, nil)
@@ -350,6 +361,7 @@ func (r *router) portAt(p *port) Point {
 func (r *router) routes() []Route {
 	routes := make([]Route, len(r.links))
 	for i, k := range r.links {
+		pause.Step()
 		x0, x1 := r.trunkX(k.from.trunk), r.trunkX(k.to.trunk)
 		route := Route{Edge: k.edge, From: k.from.node, To: k.to.node, Points: append(make([]Point, 0, 6), r.portAt(k.from), Point{x0, k.from.y})}
 		if c := k.from.trunk.corridor; c != nil {

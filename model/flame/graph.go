@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"stagelight/model"
+	"stagelight/model/pause"
 	"stagelight/model/wire"
 )
 
@@ -41,6 +42,7 @@ func (t *Tree) Publish(sink model.Sink, kind model.Kind, caption string) {
 	w.Text(t.Unit)
 	w.Text(caption)
 	wire.Each(&w, t.Names, w.Text)
+	w.Len(len(t.Frames))
 	for queue := []int32{Root}; len(queue) > 0; queue = queue[1:] {
 		frame, before := &t.Frames[queue[0]], len(queue)
 		for _, child := range children.of(queue[0]) {
@@ -61,8 +63,9 @@ func (t *Tree) Publish(sink model.Sink, kind model.Kind, caption string) {
 // Decode undoes [Tree.Publish].
 func Decode(record []byte) *Graph {
 	r := new(wire.Reader(record))
-	g := &Graph{r.Text(), r.Text(), wire.List(r, r.Text), make([]Box, 1)}
+	g := &Graph{r.Text(), r.Text(), wire.List(r, r.Text), make([]Box, 1, r.Len())}
 	for i := 0; r.More(); i++ {
+		pause.Step()
 		b := &g.Boxes[i]
 		b.Total, b.Self, b.Frame, b.Name, b.Node = r.Float(), r.Float(), int32(r.Len()), int32(r.Len()), int32(r.Int())
 		if b.FirstChild, b.Children = int32(len(g.Boxes)), int32(r.Len()); i != Root {

@@ -6,6 +6,8 @@ package wire
 import (
 	"encoding/binary"
 	"math"
+
+	"stagelight/model/pause"
 )
 
 // A Writer is a stream under construction.
@@ -109,6 +111,7 @@ func List[T any](r *Reader, read func() T) []T {
 	list := make([]T, r.Len())
 	for i := range list {
 		list[i] = read()
+		pause.Step()
 	}
 	return list
 }

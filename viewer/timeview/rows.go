@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"sort"
 
+	"stagelight/model/pause"
 	"stagelight/model/timeline"
 	"stagelight/viewer"
 )
@@ -38,6 +39,7 @@ func (v *View) layOut() {
 			add(nil, g, 1)
 		}
 		for i := range v.t.Groups[g].Tracks {
+			pause.Step()
 			track := &v.t.Groups[g].Tracks[i]
 			if !headed || !v.collapsed[g] {
 				add(track, g, height(track))

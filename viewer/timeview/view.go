@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"stagelight/model/panel"
+	"stagelight/model/pause"
 	"stagelight/model/timeline"
 	"stagelight/viewer"
 	"stagelight/viewer/scene"
@@ -40,6 +41,7 @@ func New(t *timeline.Timeline) *View {
 	v.tracks = map[int]*timeline.Track{}
 	longest := 0
 	for _, track := range t.AllTracks() {
+		pause.Step()
 		v.tracks[int(track.Key)], longest = track, max(longest, len(track.Name))
 	}
 	if v.labelShare = 0.42; longest > 16 {

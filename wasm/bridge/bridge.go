@@ -71,14 +71,16 @@ func Answer(f func() (any, error)) (text string) {
 	return encode("value", value)
 }
 
-// Promise is [Answer] for work that blocks.
-func Promise(f func() (any, error)) js.Value {
-	executor := js.FuncOf(func(_ js.Value, args []js.Value) any {
-		go func() { args[0].Invoke(Answer(f)) }()
-		return nil
-	})
-	defer executor.Release()
-	return js.Global().Get("Promise").New(executor)
+// Task makes work that blocks a function for [Export], which promises its [Answer].
+func Task(f func(args []js.Value) (any, error)) func([]js.Value) any {
+	return func(args []js.Value) any {
+		executor := js.FuncOf(func(_ js.Value, settle []js.Value) any {
+			go func() { settle[0].Invoke(Answer(func() (any, error) { return f(args) })) }()
+			return nil
+		})
+		defer executor.Release()
+		return js.Global().Get("Promise").New(executor)
+	}
 }
 
 // Await blocks a goroutine until a promise settles.

@@ -10,6 +10,7 @@ import (
 
 	"stagelight/model"
 	"stagelight/model/panel"
+	"stagelight/model/pause"
 	"stagelight/viewer"
 	"stagelight/viewer/views"
 	"stagelight/wasm/bridge"
@@ -17,10 +18,9 @@ import (
 
 type call func(args []js.Value) (any, error)
 
-// calls is all that JavaScript can ask of the page program; www/js/engine.js is the other side.
+// calls is what the page program answers at once; www/js/engine.js is the other side.
 func (p *page) calls() map[string]call {
 	return map[string]call{
-		"apply":     p.apply,
 		"frame":     p.flatFrame,
 		"pair":      withJSON(p.pair),
 		"colors":    onViewer(p, func(v *viewer.Viewer, _ struct{}) (any, error) { return v.Colors(), nil }),
@@ -74,19 +74,30 @@ func (b *hostBlobs) Load(dst []byte, id model.BlobID) []byte {
 	return model.Unpack(dst, b.buffer)
 }
 
-// apply takes a document's id, a stream's array of blobs and an array of [kind, bytes].
+// apply takes a document's id, a stream's array of blobs and an array of [kind, bytes]. If
+// that is much work, it lets the browser and other calls have their turns meanwhile.
 func (p *page) apply(args []js.Value) (any, error) {
+	const turn = 25 * time.Millisecond
 	id, blobs, records := args[0].Int(), args[1], args[2]
 	d := p.documents[id]
 	if d == nil {
 		d = views.NewDocument(&p.screen)
 		p.documents[id] = d
 	}
-	stream := &hostBlobs{array: blobs}
-	for i := range records.Length() {
-		record := records.Index(i)
-		d.Apply(model.Record{Kind: model.Kind(record.Index(0).String()), Data: bridge.ToGo(nil, record.Index(1))}, stream)
-	}
+	stream, since := &hostBlobs{array: blobs}, time.Now()
+	pause.Allow(func() {
+		if time.Since(since) > turn {
+			_, _ = bridge.Await(p.host.Call("pause"))
+			since = time.Now()
+		}
+	}, func() {
+		for i := range records.Length() {
+			record := records.Index(i)
+			data := bridge.ToGo(nil, record.Index(1))
+			pause.Now()
+			d.Apply(model.Record{Kind: model.Kind(record.Index(0).String()), Data: data}, stream)
+		}
+	})
 	return nil, nil
 }
 

@@ -25,7 +25,7 @@ type page struct {
 
 func main() {
 	p := &page{host: bridge.Host(), documents: map[int]*views.Document{}, screen: viewer.Screen{Scale: 1}}
-	exports := map[string]func([]js.Value) any{}
+	exports := map[string]func([]js.Value) any{"apply": bridge.Task(p.apply)}
 	for name, call := range p.calls() {
 		exports[name] = func(args []js.Value) any {
 			return bridge.Answer(func() (any, error) { return call(args) })

@@ -22,20 +22,16 @@ func main() {
 	s := &server{host: bridge.Host()}
 	bridge.Export(map[string]func([]js.Value) any{
 		"packed": func(args []js.Value) any { return unpack.Packed(bridge.ToGo(nil, args[0])) },
-		"unpack": task(func(args []js.Value) (any, error) {
+		"unpack": bridge.Task(func(args []js.Value) (any, error) {
 			return nil, unpackTo(&pipeWriter{pipe: args[2]}, &blockReader{block: args[0], size: args[0].Length(), next: args[1]})
 		}),
-		"load":  task(s.load),
-		"query": task(s.query),
-		"seal": task(func(args []js.Value) (any, error) {
+		"load":  bridge.Task(s.load),
+		"query": bridge.Task(s.query),
+		"seal": bridge.Task(func(args []js.Value) (any, error) {
 			return nil, seal(readBlocks(args[0], nil), &hostSink{host: s.host})
 		}),
 	})
 	select {}
-}
-
-func task(f func([]js.Value) (any, error)) func([]js.Value) any {
-	return func(args []js.Value) any { return bridge.Promise(func() (any, error) { return f(args) }) }
 }
 
 func unpackTo(w *pipeWriter, r io.Reader) error {

@@ -49,8 +49,10 @@ export class Doc {
    * @param {Batch} stream
    * @param {Batch} batch
    */
-  apply(stream, batch) {
-    engine.apply(this.id, stream, batch);
+  async apply(stream, batch) {
+    const { signal } = this.closed;
+    signal.throwIfAborted();
+    await engine.apply(this.id, stream, batch).finally(() => signal.throwIfAborted());
     const before = [...this.streams.values()];
     for (const [kind] of batch.records) this.streams.set(kind, stream);
     this.view ||= batch.records[0][0];

@@ -8,6 +8,9 @@ import { startGo, unwrap } from "./go.js";
 /** @type {import("./go.js").Exports | undefined} */
 let program;
 
+/** Ends each call that has yet to be answered. @type {Set<(error: Error) => void>} */
+const pending = new Set();
+
 let hasWebGL = true;
 
 /** @param {boolean} wanted whether Ebitengine paints, where it can, or else the 2D canvas */
@@ -36,6 +39,13 @@ const host = {
     frames.finished(atRest, milliseconds);
     if (JSON.parse(answer).error) console.error(answer);
   },
+  /** A timer would wait for a second in a hidden tab. */
+  pause: () =>
+    new Promise((resume) => {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => resume(port1.close());
+      port2.postMessage(null);
+    }),
   paintFlat: flat.paint,
   paintFigure: flat.paintFigure,
   mayUseWebGL: !new URLSearchParams(location.hash.slice(1)).has("flat"),
@@ -50,6 +60,7 @@ export async function start(ended) {
   const module = await compileAsset("page");
   const stopped = (/** @type {string} */ reason) => {
     program = undefined;
+    for (const reject of pending) reject(new Error(reason));
     frames.finished(true, 0);
     ended(reason);
   };
@@ -70,13 +81,9 @@ export function running() {
   return program !== undefined;
 }
 
-/**
- * @param {string} name
- * @param {unknown[]} args
- */
-function invoke(name, ...args) {
+function started() {
   if (!program) throw new Error("the viewer is not running");
-  return unwrap(program[name](...args));
+  return program;
 }
 
 /**
@@ -84,7 +91,7 @@ function invoke(name, ...args) {
  * @param {unknown} argument
  */
 export function ask(name, argument = {}) {
-  return invoke(name, JSON.stringify(argument));
+  return unwrap(started()[name](JSON.stringify(argument)));
 }
 
 /**
@@ -95,15 +102,18 @@ export function ask(name, argument = {}) {
 export function apply(id, stream, batch) {
   for (const blob of batch.blobs) stream.blobs.push(blob);
   for (const record of batch.records) stream.records.push(record);
-  invoke("apply", id, stream.blobs, batch.records);
+  return replay(id, { blobs: stream.blobs, records: batch.records });
 }
 
 /**
  * @param {number} id of a document
- * @param {import("./protocol.js").Batch} stream one that an earlier program has had
+ * @param {import("./protocol.js").Batch} stream records, with all the blobs so far
  */
-export function replay(id, stream) {
-  invoke("apply", id, stream.blobs, stream.records);
+export async function replay(id, { blobs, records }) {
+  const { promise, resolve, reject } = Promise.withResolvers();
+  started().apply(id, blobs, records).then(resolve);
+  pending.add(reject);
+  unwrap(await promise.finally(() => pending.delete(reject)));
 }
 
 /** @param {number} id of a document */

@@ -111,9 +111,9 @@ async function load(doc, enqueue, { arrive, joins }) {
           Object.assign(doc, own);
           for (const other of others) enqueue(other.name, other.sources);
         },
-        batch(batch) {
+        async batch(batch) {
           const first = !doc.view;
-          doc.apply(stream, batch);
+          await doc.apply(stream, batch);
           // A small document is drawn once, when it is whole and the side bar has taken its place.
           if (first && !small(doc)) show(doc);
           else hidden ||= first;

@@ -78,7 +78,7 @@
  *   | { type: "progress", share: number }
  *   | { type: "borrow", other: boolean, first: number, inOrder: boolean }
  *   | { type: "slice", blob: Blob }
- *   | { type: "done", value: any }
+ *   | { type: "done", answer: string, file?: Blob }
  *   | { type: "failed" | "crashed", reason: string }} FromWorker
  */
 

@@ -18,9 +18,9 @@ export async function query(doc, q) {
       asked = { place: doc === state.current ? engine.ask("selection") : null, ...q };
       return asked;
     },
-    (answer, batches) => {
+    async (answer, batches) => {
       const stream = { blobs: [], records: [] };
-      for (const batch of batches) doc.apply(stream, batch);
+      for (const batch of batches) await doc.apply(stream, batch);
       if (answer.loaded) doc.revise(answer.loaded);
       if (answer.loaded) doc.edited(asked);
       if (answer.view) doc.view = answer.view;

@@ -38,10 +38,10 @@ export async function restartViewer(reason) {
     await engine.restart(restartViewer);
     settings.apply();
     stage.measure(true);
-    for (const doc of docs) engine.replay(doc.id, doc.stream);
+    for (const doc of docs) await engine.replay(doc.id, doc.stream);
     for (const doc of docs) {
       if (doc.partner) engine.ask("pair", [doc.id, doc.partner.id]);
-      for (const stream of new Set(doc.streams.values())) if (stream !== doc.stream) engine.replay(doc.id, stream);
+      for (const stream of new Set(doc.streams.values())) if (stream !== doc.stream) await engine.replay(doc.id, stream);
     }
     for (const doc of docs) await showAt(doc, views.get(doc) ?? new URLSearchParams());
     show(current);

@@ -25,7 +25,7 @@ export class Server {
   /**
    * @template T
    * @param {() => import("./protocol.js").Query} make is called when the query's turn comes
-   * @param {(answer: import("./protocol.js").Answer, batches: import("./protocol.js").Batch[]) => T} use is called before the next turn
+   * @param {(answer: import("./protocol.js").Answer, batches: import("./protocol.js").Batch[]) => Promise<T>} use is called before the next turn
    * @returns {Promise<T>}
    */
   query(make, use) {
@@ -42,7 +42,7 @@ export class Server {
         const { lend, ...query } = make();
         const blobs = (/** @type {boolean} */ other) => (other ? (lend?.blobs ?? []) : this.owner.blobs);
         const listener = { batch: batches.push.bind(batches), progress, blobs, stop, abandon: this.closed };
-        return use(await workers.run(this.worker, { type: "query", query }, listener), batches);
+        return await use(await workers.run(this.worker, { type: "query", query }, listener), batches);
       } catch (error) {
         if (error instanceof workers.Crash && !this.#crashed) this.owner.crashed(error.message);
         this.#crashed ||= error instanceof workers.Crash;

@@ -107,30 +107,29 @@ function openSource(requests, index) {
 /** @param {Exclude<import("./protocol.js").ToWorker, { type: "start" | "stop" | "lend" }>} job */
 async function work(job) {
   const go = await program;
-  let value;
+  let answer;
   switch (job.type) {
     case "read":
       return serveSources(go, job.sources, job.requests, (share) => tell({ type: "progress", share }));
     case "parse": {
       const output = new PipeWriter(job.output);
       const open = (/** @type {number} */ index) => openSource(job.requests, index);
-      value = unwrap(await go.load(JSON.stringify(job.sources), open, output, JSON.stringify(job.wants)));
+      answer = await go.load(JSON.stringify(job.sources), open, output, JSON.stringify(job.wants));
       output.end("");
       break;
     }
     case "seal":
-      unwrap(await go.seal(new PipeReader(job.input).next));
+      answer = await go.seal(new PipeReader(job.input).next);
       break;
     case "query": {
       const { files, other, ...query } = job.query;
       lent[1] = [];
-      const answer = await go.query(JSON.stringify(query), files, other);
-      const parts = file.splice(0);
-      value = { ...unwrap(answer), ...(parts.length > 0 && { file: new Blob(parts) }) };
+      answer = await go.query(JSON.stringify(query), files, other);
     }
   }
   flush();
-  tell({ type: "done", value });
+  // As text, since the page parses that several times as fast as it takes a copy of objects.
+  tell({ type: "done", answer, file: file.length > 0 ? new Blob(file.splice(0)) : undefined });
 }
 
 addEventListener("message", (/** @type {MessageEvent<import("./protocol.js").ToWorker>} */ { data }) => {

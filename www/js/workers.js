@@ -2,7 +2,7 @@
 // only way to get its memory back. Fresh ones stand by, so a load starts at once.
 
 import { compileAsset } from "./assets.js";
-import { messageOf } from "./go.js";
+import { messageOf, unwrap } from "./go.js";
 
 /** A reader, a parser and a sealer. */
 const TEAM = 3;
@@ -48,7 +48,7 @@ export function standBy() {
 
 /**
  * @typedef {object} Listener
- * @property {(batch: import("./protocol.js").Batch) => void} batch
+ * @property {(batch: import("./protocol.js").Batch) => unknown} batch may promise to take it; the next then waits
  * @property {(share: number) => void} progress
  * @property {(groups: import("./protocol.js").Group[]) => void} [planned] the first is the one being loaded
  * @property {(other: boolean) => Uint8Array[]} [blobs] that the worker may borrow
@@ -94,14 +94,19 @@ export function run(worker, job, listener) {
     listener.abandon.addEventListener("abort", () => reject(listener.abandon.reason), { signal });
     listener.stop.addEventListener("abort", () => tell(worker, { type: "stop" }), { signal });
     worker.addEventListener("error", (event) => reject(new Crash(event.message)), { signal });
+    /** @type {Promise<unknown>} */
+    let taken = Promise.resolve();
+    const inTurn = (/** @type {() => unknown} */ step) => {
+      taken = taken.then(() => signal.aborted || step()).catch(reject);
+    };
     const receive = (/** @type {MessageEvent<import("./protocol.js").FromWorker>} */ { data, ports }) => {
       try {
-        if (data.type === "batch") listener.batch(data.batch);
+        if (data.type === "batch") inTurn(() => listener.batch(data.batch));
         else if (data.type === "progress") listener.progress(data.share);
         else if (data.type === "planned") listener.planned?.(data.groups);
         else if (data.type === "borrow") lend(worker, listener.blobs?.(data.other) ?? [], data);
         else if (data.type === "slice") readFor(ports[0], data.blob);
-        else if (data.type === "done") resolve(data.value);
+        else if (data.type === "done") inTurn(() => resolve({ ...unwrap(data.answer), file: data.file }));
         else reject(data.type === "crashed" ? new Crash(data.reason) : new Error(data.reason));
       } catch (error) {
         reject(error);
