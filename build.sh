@@ -26,7 +26,7 @@ build)
 	;;
 test)
 	build
-	go test -count=1 "$@" ./...
+	go test -count=1 -timeout 40m "$@" ./...
 	;;
 bench)
 	build
