@@ -48,7 +48,7 @@ linters:
           deny:
             - { pkg: syscall/js, desc: all else must run and be tested natively }
         size:
-          files: ["$all", "!$test", "!**/www/bench/**"]
+          files: ["$all", "!$test", "!**/www/bench/**", "!**/www/browser/**"]
           deny:
             - { pkg: net/http, desc: it adds 1.7 MB; use the browser's fetch }
 

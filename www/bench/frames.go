@@ -48,16 +48,20 @@ func (b *bench) frames() error { return b.compareFrames(stagelight, b.konata) }
 
 // flatFrames measures the 2D canvas.
 func (b *bench) flatFrames() error {
-	return b.compareFrames(stagelight.withoutGPU(), b.konata.withoutGPU())
+	gem5, err := b.gem5Traces()
+	if err != nil {
+		return err
+	}
+	return b.compareFrames(stagelight.withoutGPU(), b.konata.withoutGPU(), gem5[0])
 }
 
-func (b *bench) compareFrames(viewer, peer *viewer) error {
+func (b *bench) compareFrames(viewer, peer *viewer, more ...string) error {
 	traces, err := b.largeTraces()
 	if err != nil {
 		return err
 	}
 	b.row("\tStagelight\tKonata\tratio")
-	for _, path := range traces {
+	for _, path := range append(traces, more...) {
 		ours, ourLoad, err := gestures(viewer, path)
 		if err != nil {
 			return err
