@@ -34,7 +34,7 @@ function streamThroughPage(blob) {
  * @param {(share: number) => void} progress
  */
 async function read(go, source, output, progress) {
-  const { fill, close } = await openSource(source, progress, (await readsBlobs) ? (blob) => blob.stream() : streamThroughPage);
+  const { fill, close } = await openSource(source, progress, (await readsBlobs) ? undefined : streamThroughPage);
   try {
     let block = await fill(await output.claim());
     if (block && go.packed(block.subarray(0, MAGIC_SIZE))) {

@@ -15,16 +15,14 @@ const inUse = new Set();
 /**
  * @param {Source} source
  * @param {(share: number) => void} progress
- * @param {(blob: Blob) => ReadableStream<Block>} streamOf
+ * @param {(blob: Blob) => ReadableStream<Block>} [streamOf]
  * @returns a function that fills a buffer with what has arrived (null at the end), and one that stops reading
  */
 export async function openSource(source, progress, streamOf) {
-  const { contents } = source;
-  const { stream, size } =
-    contents instanceof Blob ? { stream: streamOf(contents), size: contents.size } : await openStream(source);
+  const { stream, size } = await openStream(source, streamOf);
   let reader;
   try {
-    reader = inPlace(stream, contents instanceof Blob ? size : Number.POSITIVE_INFINITY);
+    reader = inPlace(stream, source.contents instanceof Blob ? size : Number.POSITIVE_INFINITY);
   } catch {
     reader = copying(stream); // It is no stream of bytes, as in Safari before 26.4.
   }
@@ -100,9 +98,12 @@ function likelyCause(url) {
   return `${url.host} does not let other sites read it (CORS: it must send Access-Control-Allow-Origin), or is out of reach`;
 }
 
-/** @param {Source} source */
-export async function openStream({ contents, cache }) {
-  if (typeof contents !== "string") return { stream: contents.stream(), size: contents.size };
+/**
+ * @param {Source} source
+ * @param {(blob: Blob) => ReadableStream<Block>} streamOf
+ */
+export async function openStream({ contents, cache }, streamOf = (blob) => blob.stream()) {
+  if (typeof contents !== "string") return { stream: streamOf(contents), size: contents.size };
   const response = await fetch(contents, { cache, credentials: "same-origin", referrerPolicy: "same-origin" }).catch(() => {
     throw new Error(`it could not be fetched: ${likelyCause(new URL(contents))}`);
   });
