@@ -7,6 +7,8 @@ type Query struct {
 	Name   string            `json:"name"`
 	Values map[string]string `json:"values"` // a form's fields, for one
 	Place  *panel.Place      `json:"place"`  // the selection, if any
+	// Partial says that the user is waiting, and would rather have a part of the answer soon; see [Answer.More].
+	Partial bool `json:"partial"`
 	// Other is a second document, lent for a comparison.
 	Other *Stream `json:"-"`
 }
@@ -19,8 +21,15 @@ type Answer struct {
 	View   Kind          `json:"view,omitempty"` // to switch to
 	Count  int           `json:"count"`
 	Marks  []float64     `json:"marks,omitempty"` // times to mark on the overview
+	More   *More         `json:"more,omitzero"`   // if the answer is partial
 	// Revised says that the summary, the panels and the report have changed.
 	Revised bool `json:"-"`
+}
+
+// More is what is left of a long job. Other queries can be answered between its steps.
+type More struct {
+	Query string  `json:"query"` // takes the next step
+	Share float64 `json:"share"` // that is done
 }
 
 // Progress is told the share of a job that is done. Its error stops the job.

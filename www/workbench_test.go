@@ -233,3 +233,20 @@ func TestDroppedFileIsWatchedAndRemembered(t *testing.T) {
 	p.click("#recent button", "run.log")
 	p.until(`document.documentElement.dataset.state === "ready"`)
 }
+
+func TestALongSearchShowsItsFirstHitAndThenCounts(t *testing.T) {
+	const ops = 400_000
+	log := []byte("Kanata\t0004\nC=\t0\n")
+	for id := range ops {
+		log = fmt.Appendf(log, "I\t%d\t0\t0\nL\t%[1]d\t0\t%s\nC\t1\nR\t%[1]d\t0\t0\n", id, []string{"ecall", "nop"}[min(id%1000, 1)])
+	}
+	p := newPage(t)
+	p.open(parsetest.Write(t, "long.log", log))
+	p.keys("f", chromedp.ModifierCtrl)
+	p.run(`(window.seen = "", new MutationObserver(() => seen += panel.textContent).observe(panel, { childList: true, subtree: true }))`)
+	p.set("pattern", "ecall")
+	p.wantText("#panel", "Hit 1 of 400 ")
+	if !eval[bool](p, `seen.includes("132 found so far") && document.getElementById("loading").hidden`) {
+		t.Error("no hit was shown before the count, or the progress bar has stayed")
+	}
+}

@@ -218,7 +218,7 @@ func TestProgressStopsEveryPass(t *testing.T) {
 	}
 	second := func(_ any, err error) error { return err }
 	for i, err := range []error{
-		second(Analyse(trace, Options{}, halfway)), second(Search(trace, must(search.Compile("x")), halfway)),
+		second(Analyse(trace, Options{}, halfway)), second(Search(trace, must(search.Compile("x")), 0, trace.Rows(), halfway)),
 		second(Filter(trace, Criteria{}, model.Discard, halfway)), second(FindID(trace, -1, halfway)), second(FindRetired(trace, -1, halfway)),
 		second(Counters(trace, 0, 0, trace.End, 9, halfway)), second(Compare(trace, trace, halfway)),
 	} {

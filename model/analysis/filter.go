@@ -41,7 +41,7 @@ func (c Criteria) compile(trace *pipeline.Trace, texts *pipeline.TextScanner) (f
 		return s.cycles >= c.MinCycles && (c.Stage == "" || trace.StageName(s.kind) == c.Stage)
 	}
 	var text []byte
-	appendText := searchText(trace, texts, matcher)
+	rows := newRowText(trace, texts, matcher)
 	return func(op *pipeline.Op) bool {
 		switch {
 		case c.Hide[op.Fate], c.Thread != "" && int(op.Thread) != thread:
@@ -51,7 +51,7 @@ func (c Criteria) compile(trace *pipeline.Trace, texts *pipeline.TextScanner) (f
 		case c.Pattern == "":
 			return true
 		}
-		text = appendText(text[:0], op.Row)
+		text = rows.append(text[:0], op.Row)
 		return matcher.Match(text)
 	}, nil
 }

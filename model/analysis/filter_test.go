@@ -17,7 +17,7 @@ import (
 	"stagelight/parse/parsetest"
 )
 
-var patterns = []string{"", "abc", `x\ny`, `\\`, "^0008", "12", `^12: s\d+ `, `r1\d\)\n`, `\(t1\)`, `\)\s0004`, `[s-z]{2}\d`, "^$", `\A\s`, "c$"}
+var patterns = []string{"", "abc", `x\ny`, `\\`, "^0008", "12", `^12: s\d+ `, `r1\d\)\n`, `\(t1\)`, `\)\s0004`, `[s-z]{2}\d`, "^$", `\A\s`, "c$", "cab", "c12ab", `b\\c`, "y\nab"}
 
 func fullText(trace *pipeline.Trace, row int) string {
 	op, text := trace.Op(row), trace.Text(row)
@@ -50,8 +50,9 @@ func TestSearchEqualsBruteForce(t *testing.T) {
 		}
 		for _, pattern := range rapid.SliceOfN(rapid.SampledFrom(patterns), 4, 4).Draw(t, "patterns") {
 			reference := regexp.MustCompile("(?m)" + pattern)
-			want := rowsWhere(trace, func(row int) bool { return reference.MatchString(texts[row]) })
-			if got := must(Search(trace, must(search.Compile(pattern)), nil)); !slices.Equal(got, want) {
+			first, end := rapid.IntRange(0, len(texts)/2).Draw(t, "first"), len(texts)-rapid.IntRange(0, len(texts)/2).Draw(t, "left")
+			want := rowsWhere(trace, func(row int) bool { return row >= first && row < end && reference.MatchString(texts[row]) })
+			if got := must(Search(trace, must(search.Compile(pattern)), first, end, nil)); !slices.Equal(got, want) {
 				t.Fatalf("%q: got %v, want %v", pattern, got, want)
 			}
 		}

@@ -11,26 +11,44 @@ import (
 	"stagelight/model/search"
 )
 
-// Search returns the rows whose text matches, in order. A row's text is its ids,
-// as in "12: s48 (t0: r9)", and then its label, detail and notes, each starting a line.
-func Search(trace *pipeline.Trace, matcher *search.Matcher, progress Progress) ([]int32, error) {
-	return matcher.Rows(trace.Rows(), searchText(trace, trace.ScanText(), matcher), progress.tell)
+// Search returns those of the rows [first, end) whose text matches, in order. A row's text is
+// its ids, as in "12: s48 (t0: r9)", and then its label, detail and notes, each starting a line.
+func Search(trace *pipeline.Trace, matcher *search.Matcher, first, end int, progress Progress) ([]int32, error) {
+	var hits []int32
+	text, literal := newRowText(trace, trace.ScanText(), matcher), matcher.Literal()
+	for row, stop := first, 0; row < end; row = stop {
+		_, stop = trace.ChunkAround(row)
+		if err := progress.report(row-first, end-first); err != nil {
+			return nil, err
+		}
+		if text.withIDs || text.texts.MayHold(row, literal) {
+			hits = matcher.AppendRows(hits, row, min(stop, end), text.append)
+		}
+	}
+	return hits, nil
 }
 
-// searchText returns what appends a row's text. Ids are stored with the stages and
-// cost more to read than all the rest, so they are left out where they cannot matter.
-func searchText(trace *pipeline.Trace, texts *pipeline.TextScanner, matcher *search.Matcher) func(dst []byte, row int) []byte {
+// A rowText makes the text that is searched. Ids are stored with the stages and cost
+// more to read than all the rest, so they are left out where they cannot matter.
+type rowText struct {
+	trace   *pipeline.Trace
+	texts   *pipeline.TextScanner
+	withIDs bool
+}
+
+func newRowText(trace *pipeline.Trace, texts *pipeline.TextScanner, matcher *search.Matcher) *rowText {
 	const mostThreads = 64
-	withIDs := len(trace.Threads) > mostThreads || slices.ContainsFunc(trace.Threads, func(name string) bool {
+	return &rowText{trace, texts, len(trace.Threads) > mostThreads || slices.ContainsFunc(trace.Threads, func(name string) bool {
 		head := "#: s# (t" + name
 		return strings.Contains(name, "#") || !matcher.Ignores(head+")") || !matcher.Ignores(head+": r#)")
-	})
-	return func(dst []byte, row int) []byte {
-		if withIDs {
-			dst = appendIDs(dst, trace, trace.Op(row))
-		}
-		return texts.AppendText(append(dst, '\n'), row)
+	})}
+}
+
+func (t *rowText) append(dst []byte, row int) []byte {
+	if t.withIDs {
+		dst = appendIDs(dst, t.trace, t.trace.Op(row))
 	}
+	return t.texts.AppendText(append(dst, '\n'), row)
 }
 
 func appendIDs(dst []byte, trace *pipeline.Trace, op *pipeline.Op) []byte {

@@ -117,7 +117,7 @@ func (t *Trace) blockOps(index int) []Op {
 
 func (t *Trace) blockText(index int) *chunkText {
 	b := &t.runs.blocks[index]
-	return indexText(t.blobs.Load(nil, b.text), b.rows)
+	return new(chunkText).index(t.blobs.Load(nil, b.text), b.rows)
 }
 
 // wholeBlock returns the block that a chunk consists of, if it is that simple.
@@ -139,18 +139,18 @@ func gather[T any](t *Trace, index int, shared *model.Cache[[]T], read func(bloc
 	return rows
 }
 
-func (t *Trace) gatherText(c *chunk) *chunkText {
+func (t *Trace) gatherText(dst []byte, c *chunk) []byte {
 	if block, ok := t.wholeBlock(c); ok {
-		return t.blockText(block)
+		return t.blobs.Load(dst, t.runs.blocks[block].text)
 	}
-	var data wire.Writer
+	data := wire.Writer(dst[:0])
 	for _, p := range c.parts {
 		text := t.runs.texts.Get(int(p.block))
 		for i := range p.count {
 			data = text.copyOp(data, int(p.from+i), int(p.to+i))
 		}
 	}
-	return indexText(data, c.rows)
+	return data
 }
 
 // gatherOps also fills in all that depends on where the ops have ended up.

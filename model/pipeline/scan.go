@@ -31,7 +31,8 @@ type TextScanner struct {
 	trace      *Trace
 	first, end int
 	data       []byte
-	text       *chunkText
+	text       chunkText
+	indexedEnd int // end if text is that of data, or else first
 }
 
 // ScanText returns a scanner, which is quick when it is asked for rows in order.
@@ -39,22 +40,27 @@ func (t *Trace) ScanText() *TextScanner { return &TextScanner{trace: t} }
 
 // seek returns the first piece of a row.
 func (s *TextScanner) seek(row int) int32 {
-	if row < s.first || row >= s.end {
+	if row < s.first || row >= s.indexedEnd {
 		s.load(row)
+		s.text.index(s.data, s.end-s.first)
+		s.indexedEnd = s.end
 	}
 	return s.text.first[row-s.first]
 }
 
 func (s *TextScanner) load(row int) {
-	t := s.trace
-	index, _ := t.locate(row)
-	c := &t.chunks[index]
-	if s.first, s.end = c.first, c.first+c.rows; t.runs != nil || len(c.patches) > 0 {
-		s.text = t.readText(index)
-		return
+	if row < s.first || row >= s.end {
+		index, _ := s.trace.locate(row)
+		s.first, s.end = s.trace.ChunkAround(row)
+		s.data, s.indexedEnd = s.trace.loadText(s.data, index), s.first
 	}
-	s.data = t.blobs.Load(s.data, c.text)
-	s.text = indexText(s.data, c.rows)
+}
+
+// MayHold returns false only if no row of the chunk around one has some text, which must
+// be without a line feed. That is several times as quick as going through the rows.
+func (s *TextScanner) MayHold(row int, text []byte) bool {
+	s.load(row)
+	return mayHold(s.data, text)
 }
 
 // AppendLabel appends the start of a row's label.

@@ -2,6 +2,8 @@ package pipeline
 
 import (
 	"bytes"
+	"encoding/binary"
+	"slices"
 	"strings"
 
 	"stagelight/model/wire"
@@ -46,6 +48,42 @@ func appendPiece(w wire.Writer, index int, kind TextKind, stages int, text []byt
 	return append(w, text...)
 }
 
+// readPiece undoes [appendPiece] at an offset. The text is data[start:end].
+func readPiece(data []byte, at int) (head, stages, start, end int) {
+	word := int(binary.LittleEndian.Uint32(data[at:]))
+	if word&0x8080_0000 == 0 {
+		return word & 0xffff, word >> 16 & 0xff, at + 4, at + 4 + word>>24
+	}
+	return readLongPiece(data, at)
+}
+
+func readLongPiece(data []byte, at int) (head, stages, start, end int) {
+	r := wire.Reader(data[at+2:])
+	stages, size := r.Len(), r.Len()
+	start = len(data) - len(r)
+	return int(binary.LittleEndian.Uint16(data[at:])), stages, start, start + size
+}
+
+// mayHold reports whether some text without a line feed may be part of an op's
+// label, detail or notes: it is in one piece, or it may lie across two that are joined.
+func mayHold(data, text []byte) bool {
+	if bytes.Contains(data, text) {
+		return true
+	}
+	var lastBytes [chunkRows << 2]uint16 // by head, plus one
+	for end := 0; end < len(data); {
+		var head, start int
+		if head, _, start, end = readPiece(data, end); TextKind(head&3) == Note || start == end {
+			continue
+		}
+		if last := lastBytes[head]; last > 0 && bytes.Contains(text, []byte{byte(last - 1), data[start]}) {
+			return true
+		}
+		lastBytes[head] = uint16(data[end-1]) + 1
+	}
+	return false
+}
+
 type piece struct {
 	start, end int32 // in the chunk's text
 	stage      int32
@@ -61,21 +99,22 @@ type chunkText struct {
 	labels []string // filled on demand
 }
 
-func indexText(data []byte, rows int) *chunkText {
-	c := &chunkText{data: data, pieces: make([]piece, 1, 1+len(data)/32), first: make([]int32, rows)}
-	last := make([]int32, rows)
-	for r := wire.Reader(data); r.More(); {
-		head := int(r[0]) | int(r[1])<<8
-		r = r[2:]
-		stage, size := r.Len()-1, len(r.Bytes())
-		end, at := int32(len(data)-len(r)), int32(len(c.pieces))
-		c.pieces = append(c.pieces, piece{start: end - int32(size), end: end, stage: int32(stage), kind: TextKind(head & 3)})
+// index makes c the text of another chunk, reusing its space, and returns it.
+func (c *chunkText) index(data []byte, rows int) *chunkText {
+	var last [chunkRows]int32
+	pieces, first := append(slices.Grow(c.pieces[:0], 1+len(data)/32), piece{}), append(c.first[:0], last[:rows]...)
+	for end := 0; end < len(data); {
+		var head, stages, start int
+		head, stages, start, end = readPiece(data, end)
+		at := int32(len(pieces))
+		pieces = append(pieces, piece{start: int32(start), end: int32(end), stage: int32(stages - 1), kind: TextKind(head & 3)})
 		if index := head >> 2; last[index] == 0 {
-			c.first[index], last[index] = at, at
+			first[index], last[index] = at, at
 		} else {
-			c.pieces[last[index]].next, last[index] = at, at
+			pieces[last[index]].next, last[index] = at, at
 		}
 	}
+	*c = chunkText{data: data, pieces: pieces, first: first}
 	return c
 }
 

@@ -237,13 +237,17 @@ func (t *Trace) readOps(index int) *chunkOps {
 }
 
 func (t *Trace) readText(index int) *chunkText {
+	return new(chunkText).index(t.loadText(nil, index), t.chunks[index].rows)
+}
+
+// loadText returns the pieces of a chunk's text, reusing the space of dst.
+func (t *Trace) loadText(dst []byte, index int) []byte {
 	c := &t.chunks[index]
 	if t.runs != nil {
-		return t.gatherText(c)
+		return t.gatherText(dst, c)
 	}
-	data := t.blobs.Load(nil, c.text)
-	if len(c.patches) > 0 {
-		data = append(data, t.ops.Get(index).lateText...)
+	if dst = t.blobs.Load(dst, c.text); len(c.patches) > 0 {
+		dst = append(dst, t.ops.Get(index).lateText...)
 	}
-	return indexText(data, c.rows)
+	return dst
 }

@@ -3,7 +3,6 @@ package search
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"stagelight/model"
 	"stagelight/model/panel"
@@ -11,8 +10,10 @@ import (
 
 // A Corpus is a document as a search sees it: things that are numbered from 0.
 type Corpus interface {
-	// Find returns the things that match, in order.
-	Find(m *Matcher, progress model.Progress) ([]int32, error)
+	// Len returns the number of things.
+	Len() int
+	// Find returns those of the things [first, end) that match, in order.
+	Find(m *Matcher, first, end int, progress model.Progress) ([]int32, error)
 	// Number returns the thing at a place.
 	Number(place panel.Place) int32
 	// Time returns when a thing starts, as its view counts.
@@ -21,69 +22,73 @@ type Corpus interface {
 	Describe(n int32) (place *panel.Place, name, text string)
 }
 
-// A Finder answers the queries "search-form", "search", "next" and "previous", and keeps the hits between them.
+// A Finder answers the queries "search-form", "search", "next", "previous" and
+// "search-more", and keeps the hits between them.
 type Finder struct {
-	pattern string
-	hits    []int32
+	results
+	current int32 // the hit last led to
 }
 
-// Answer leads to the hit after (or before) the query's place, wrapping round.
+// Answer leads to the hit after (or before) the query's place, wrapping round. If a part
+// of the answer will do, it searches no further than that hit, and "search-more" goes on.
 // It returns [errors.ErrUnsupported] for other queries.
 func (f *Finder) Answer(corpus Corpus, q model.Query, progress model.Progress) (answer model.Answer, err error) {
+	next := *f // a search that fails leaves the one before it
 	switch q.Name {
 	case "search":
-		m, err := Compile(q.Values["pattern"])
-		if err != nil {
-			return answer, err
+		if next.results, err = newResults(q.Values["pattern"], corpus.Len()); err == nil {
+			err = next.lead(corpus, q, progress)
 		}
-		hits, err := corpus.Find(m, progress)
-		if err != nil {
-			return answer, err
-		}
-		*f = Finder{q.Values["pattern"], hits}
-		answer.Marks = marks(corpus, hits)
 	case "next", "previous", "search-form":
+		err = next.lead(corpus, q, progress)
+	case "search-more":
+		err = next.searchMore(corpus, int(f.current), progress)
 	default:
-		return answer, fmt.Errorf("%s: %w for this kind of document", q.Name, errors.ErrUnsupported)
+		err = fmt.Errorf("%s: %w for this kind of document", q.Name, errors.ErrUnsupported)
 	}
-	at := 0
-	if answer.Count = len(f.hits); answer.Count > 0 {
-		if q.Place != nil {
-			var isHit bool
-			if at, isHit = slices.BinarySearch(f.hits, corpus.Number(*q.Place)); q.Name == "previous" {
-				at--
-			} else if isHit && q.Name == "next" {
-				at++
-			}
-		}
-		at = (at + len(f.hits)) % len(f.hits)
-		answer.Place, _, _ = corpus.Describe(f.hits[at])
+	for err == nil && !q.Partial && !next.whole() {
+		err = next.searchMore(corpus, 0, progress)
 	}
-	answer.Panels = []panel.Panel{f.panel(corpus, at)}
-	return answer, nil
+	if err != nil {
+		return answer, err
+	}
+	*f = next
+	return f.answer(corpus, q.Name), nil
 }
 
-// Hits returns what the latest search found.
-func (f *Finder) Hits() []int32 { return f.hits }
+func (f *Finder) lead(corpus Corpus, q model.Query, progress model.Progress) (err error) {
+	from, backwards := 0, false
+	if q.Place != nil && len(f.parts) > 0 {
+		if from, backwards = int(corpus.Number(*q.Place)), q.Name == "previous"; q.Name == "next" {
+			from++
+		}
+	}
+	f.current, err = f.seek(corpus, from, backwards, progress)
+	return err
+}
 
-// marks returns the times of the hits, but only one in each of the overview's columns.
-func marks(corpus Corpus, hits []int32) []float64 {
-	const columns = 2048
-	if len(hits) == 0 {
-		return nil
+func (f *Finder) answer(corpus Corpus, query string) model.Answer {
+	answer := model.Answer{Count: f.count()}
+	if !f.whole() {
+		answer.More = &model.More{Query: "search-more", Share: f.share()}
+		if query == "search-more" {
+			return answer
+		}
 	}
-	times := make([]float64, len(hits))
-	for i, n := range hits {
-		times[i] = corpus.Time(n)
+	if query == "search" || query == "search-more" {
+		answer.Marks = f.marks()
 	}
-	first := slices.Min(times)
-	width := max((slices.Max(times)-first)/columns, 1e-9)
-	var taken [columns + 1]bool
-	return slices.Clone(slices.DeleteFunc(times, func(time float64) bool {
-		column := &taken[min(int((time-first)/width), columns)]
-		defer func() { *column = true }()
-		return *column
-	}))
+	if query != "search-more" && answer.Count > 0 {
+		answer.Place = f.Current(corpus)
+	}
+	answer.Panels = []panel.Panel{f.panel(corpus)}
+	return answer
+}
+
+// Current returns the place of the hit last led to. There must be one.
+func (f *Finder) Current(corpus Corpus) *panel.Place {
+	place, _, _ := corpus.Describe(f.current)
+	return place
 }
 
 // form returns the field in which a search is typed.
@@ -93,25 +98,29 @@ func form(pattern string) panel.Block {
 	}}}
 }
 
-// panel lists the hits around one.
-func (f *Finder) panel(corpus Corpus, at int) panel.Panel {
+// panel lists the hits around the current one.
+func (f *Finder) panel(corpus Corpus) panel.Panel {
 	const before, most = 3, 100
-	p := panel.Panel{Title: "Search", Blocks: []panel.Block{form(f.pattern)}}
-	if f.pattern == "" && len(f.hits) == 0 {
+	p, count := panel.Panel{Title: "Search", Blocks: []panel.Block{form(f.pattern)}}, f.count()
+	if f.pattern == "" && count == 0 {
 		p.Blocks = append(p.Blocks, panel.Text("", "A regular expression over all text. Letter case matters unless it starts with (?i)."))
 		return p
 	}
-	if len(f.hits) == 0 {
+	if count == 0 {
 		p.Blocks = append(p.Blocks, panel.Text("", "No hits."))
 		return p
 	}
-	first := max(at-before, 0)
-	list := panel.Table("Hit " + panel.Int(at+1) + " of " + panel.Int(len(f.hits)) + " (F3: next, Shift+F3: previous)")
+	at := f.rank(f.current)
+	title := "Hit " + panel.Int(at+1) + " of " + panel.Int(count)
+	if !f.whole() {
+		title = panel.Int(count) + " found so far"
+	}
+	list := panel.Table(title + " (F3: next, Shift+F3: previous)")
 	list.Kind = panel.KindFacts
-	for i, n := range f.hits[first:min(first+most, len(f.hits))] {
+	for _, n := range f.Hits(max(at-before, 0), most) {
 		place, name, text := corpus.Describe(n)
 		row := list.Add(name, panel.Shorten(text, 120))
-		if row.Place = place; first+i == at {
+		if row.Place = place; n == f.current {
 			row.Bar = 1
 		}
 	}

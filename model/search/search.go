@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp/syntax"
+	"slices"
 )
 
 // blockBytes is how much text is scanned at once: it stays in the cache.
@@ -19,6 +20,9 @@ const blockBytes = 64 << 10
 type Matcher struct {
 	literal   []byte // part of every match; may be empty
 	automaton *automaton
+
+	block []byte
+	ends  []int
 }
 
 // Compile reads a case-sensitive pattern in the syntax of package regexp. A row
@@ -33,7 +37,7 @@ func Compile(pattern string) (*Matcher, error) {
 	if err != nil {
 		return nil, patternError{err}
 	}
-	return &Matcher{[]byte(requiredLiteral(tree)), newAutomaton(program)}, nil
+	return &Matcher{literal: []byte(requiredLiteral(tree)), automaton: newAutomaton(program)}, nil
 }
 
 type patternError struct{ cause error }
@@ -47,31 +51,40 @@ func (e patternError) Error() string {
 	return "bad pattern: " + e.cause.Error()
 }
 
+// Literal returns text, perhaps none, that is part of every match and lies within one line.
+func (m *Matcher) Literal() []byte {
+	return slices.MaxFunc(bytes.Split(m.literal, []byte("\n")), func(a, b []byte) int { return len(a) - len(b) })
+}
+
 // Match reports whether text contains a match.
 func (m *Matcher) Match(text []byte) bool {
 	return bytes.Contains(text, m.literal) && m.automaton.match(text)
 }
 
-// Rows returns, in order, those of the rows 0 to rows-1 that match. It gets their
-// text, in order too, from appendText. It calls progress after each block of rows
-// and stops at its error.
-func (m *Matcher) Rows(rows int, appendText func(dst []byte, row int) []byte, progress func(share float64) error) ([]int32, error) {
-	const blockRows = 4096
+// Rows is [Matcher.AppendRows] for many rows. It calls progress now and then, and stops at its error.
+func (m *Matcher) Rows(first, end int, appendText func(dst []byte, row int) []byte, progress func(share float64) error) ([]int32, error) {
+	const step = 4096
 	var hits []int32
-	var block []byte
-	var ends []int
-	for first := 0; first < rows; first += len(ends) {
-		if err := progress(float64(first) / float64(rows)); err != nil {
+	for row := first; row < end; row += step {
+		if err := progress(float64(row-first) / float64(end-first)); err != nil {
 			return nil, err
 		}
-		block, ends = block[:0], ends[:0]
-		for row := first; row < rows && len(block) < blockBytes && len(ends) < blockRows; row++ {
+		hits = m.AppendRows(hits, row, min(row+step, end), appendText)
+	}
+	return hits, nil
+}
+
+// AppendRows appends, in order, those of the rows [first, end) that match. It gets their text, in order too, from appendText.
+func (m *Matcher) AppendRows(hits []int32, first, end int, appendText func(dst []byte, row int) []byte) []int32 {
+	for ; first < end; first += len(m.ends) {
+		block, ends := m.block[:0], m.ends[:0]
+		for row := first; row < end && len(block) < blockBytes; row++ {
 			block = appendText(block, row)
 			ends = append(ends, len(block))
 		}
-		hits = m.appendHits(hits, first, block, ends)
+		hits, m.block, m.ends = m.appendHits(hits, first, block, ends), block, ends
 	}
-	return hits, nil
+	return hits
 }
 
 // appendHits adds the matching rows of a block, in which row first+i stops at ends[i].

@@ -43,7 +43,7 @@ func checkRows(t rapid.TB, pattern string, rows []string) {
 			t.Fatalf("%q on %q: want %v", pattern, row, matches)
 		}
 	}
-	got, err := m.Rows(len(rows), func(dst []byte, row int) []byte { return append(dst, rows[row]...) }, func(float64) error { return nil })
+	got, err := m.Rows(0, len(rows), func(dst []byte, row int) []byte { return append(dst, rows[row]...) }, func(float64) error { return nil })
 	if err != nil || !slices.Equal(got, want) {
 		t.Fatalf("%q: got %v, %v; want %v", pattern, got, err, want)
 	}
@@ -98,7 +98,7 @@ func TestBadPatternIsExplained(t *testing.T) {
 func TestProgressStopsTheSearch(t *testing.T) {
 	m, _ := search.Compile("x")
 	stop := errors.New("stop")
-	if _, err := m.Rows(1e9, func(dst []byte, _ int) []byte { return dst }, func(float64) error { return stop }); !errors.Is(err, stop) {
+	if _, err := m.Rows(0, 1e9, func(dst []byte, _ int) []byte { return dst }, func(float64) error { return stop }); !errors.Is(err, stop) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -77,8 +77,10 @@ func (p *Profile) Answer(q model.Query, _ model.Sink, progress model.Progress) (
 // frames is a profile as a search sees it.
 type frames struct{ *Profile }
 
-func (f frames) Find(m *search.Matcher, progress model.Progress) ([]int32, error) {
-	hits, err := m.Rows(len(f.tree.Frames), func(dst []byte, n int) []byte { return append(dst, f.tree.Names[f.tree.Frames[n].Name]...) }, progress)
+func (f frames) Len() int { return len(f.tree.Frames) }
+
+func (f frames) Find(m *search.Matcher, first, end int, progress model.Progress) ([]int32, error) {
+	hits, err := m.Rows(first, end, func(dst []byte, n int) []byte { return append(dst, f.tree.Names[f.tree.Frames[n].Name]...) }, progress)
 	return slices.DeleteFunc(hits, func(n int32) bool { return n == flame.Root || f.totals[n] == 0 }), err
 }
 

@@ -13,9 +13,9 @@ import (
 func (d *Document) search(q model.Query, sink model.Sink, progress model.Progress) (model.Answer, error) {
 	const most = 20_000
 	answer, err := d.finder.Answer(corpus{d}, q, progress)
-	if hits := d.finder.Hits(); answer.Place != nil && len(hits) <= most {
-		h := timeline.Highlight{While: answer.Place}
-		for _, n := range hits {
+	if answer.Panels != nil && answer.Count > 0 && answer.Count <= most {
+		h := timeline.Highlight{While: d.finder.Current(corpus{d})}
+		for _, n := range d.finder.Hits(0, most) {
 			h.Places = append(h.Places, *d.place(corpus{d}.locate(n)))
 		}
 		h.Publish(sink)
@@ -31,9 +31,11 @@ func (c corpus) locate(n int32) ref {
 	return ref{t, n - t.first}
 }
 
-func (c corpus) Find(m *search.Matcher, progress model.Progress) ([]int32, error) {
+func (c corpus) Len() int { return int(c.events) }
+
+func (c corpus) Find(m *search.Matcher, first, end int, progress model.Progress) ([]int32, error) {
 	track := 0
-	return m.Rows(int(c.events), func(dst []byte, n int) []byte {
+	return m.Rows(first, end, func(dst []byte, n int) []byte {
 		for n-int(c.tracks[track].first) >= len(c.tracks[track].spans) {
 			track++
 		}

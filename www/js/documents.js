@@ -73,6 +73,14 @@ export class Doc {
     else if (toggles) this.edits.push({ name });
   }
 
+  /** @param {import("./panels.js").Panel[]} panels each replaces the one of its title */
+  keep(panels) {
+    for (const panel of panels) {
+      const index = this.panels.findIndex(({ title }) => title === panel.title);
+      this.panels[index < 0 ? this.panels.length : index] = panel;
+    }
+  }
+
   /** @param {import("./protocol.js").Loaded} loaded */
   revise(loaded) {
     const seen = this.loaded?.notices ?? [];

@@ -44,11 +44,14 @@
  * @property {string} name
  * @property {Record<string, string>} [values]
  * @property {Place | null} [place]
+ * @property {boolean} [partial]
  * @property {[name: string, bytes: Uint8Array][]} [files]
  * @property {Batch["records"]} [other] records of another stream
  * @property {Batch} [lend] that stream, whose blobs the worker may borrow
  * @property {boolean} [toggles] it is an edit although it has no values
  */
+
+/** @typedef {{ query: string, share: number }} More see model.More */
 
 /**
  * @typedef {object} Answer see model.Answer
@@ -58,6 +61,7 @@
  * @property {string} [view]
  * @property {number} count
  * @property {number[]} [marks]
+ * @property {More} [more]
  * @property {Loaded} [loaded]
  * @property {Blob} [file] of an export
  */
@@ -68,7 +72,7 @@
  *   | { type: "parse", sources: Source[], wants: string[], requests: MessagePort, output: MessagePort }
  *   | { type: "seal", input: MessagePort }
  *   | { type: "query", query: Query }
- *   | { type: "lend", blobs: Uint8Array[] }
+ *   | { type: "lend" } & import("./loans.js").Loan
  *   | { type: "stop" }} ToWorker
  */
 
@@ -76,7 +80,7 @@
  * @typedef {{ type: "planned", groups: Group[] }
  *   | { type: "batch", batch: Batch }
  *   | { type: "progress", share: number }
- *   | { type: "borrow", other: boolean, first: number, inOrder: boolean }
+ *   | { type: "borrow", other: boolean } & import("./loans.js").Request
  *   | { type: "slice", blob: Blob }
  *   | { type: "done", answer: string, file?: Blob }
  *   | { type: "failed" | "crashed", reason: string }} FromWorker

@@ -4,7 +4,11 @@ import * as workers from "./workers.js";
 
 export class Server {
   /** The share done of a query that takes a while. @type {number | undefined} */
-  progress;
+  #share;
+  /** What is left of a job that goes on between other queries. @type {import("./protocol.js").More | undefined} */
+  #more;
+  /** @type {Promise<unknown> | undefined} */
+  #finishing;
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
   #stop = new AbortController();
@@ -22,6 +26,10 @@ export class Server {
     closed.addEventListener("abort", () => worker.terminate());
   }
 
+  get progress() {
+    return this.#share ?? this.#more?.share;
+  }
+
   /**
    * @template T
    * @param {() => import("./protocol.js").Query} make is called when the query's turn comes
@@ -34,7 +42,7 @@ export class Server {
       /** @type {import("./protocol.js").Batch[]} */
       const batches = [];
       const progress = (/** @type {number | undefined} */ share) => {
-        this.progress = share;
+        this.#share = share;
         this.owner.progressed();
       };
       try {
@@ -56,6 +64,24 @@ export class Server {
     return answered;
   }
 
+  /**
+   * Takes the steps that a partial answer has left, unless that is being done.
+   * @param {import("./protocol.js").More} more
+   * @param {(q: import("./protocol.js").Query) => Promise<import("./protocol.js").Answer>} ask
+   */
+  async finish(more, ask) {
+    const { signal } = this.#stop;
+    const steps = async () => {
+      this.#more = more;
+      while (this.#more && !signal.aborted) this.#more = (await ask({ name: this.#more.query, partial: true })).more;
+    };
+    this.#finishing ??= steps().finally(() => {
+      this.#finishing = this.#more = undefined;
+      this.owner.progressed();
+    });
+    await this.#finishing;
+  }
+
   /** Has the worker build its index now, unseen, so that the first question need not wait for that. */
   prepare() {
     const listener = { batch() {}, progress() {}, blobs: () => this.owner.blobs, stop: this.#stop.signal, abandon: this.closed };
@@ -70,6 +96,6 @@ export class Server {
   }
 
   async settled() {
-    for (let seen; seen !== this.#queue; await seen) seen = this.#queue;
+    for (let seen; seen !== this.#queue; await Promise.allSettled([seen, this.#finishing])) seen = this.#queue;
   }
 }

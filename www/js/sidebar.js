@@ -59,10 +59,8 @@ export async function submit(q) {
   const doc = state.current;
   if (!doc) throw new Error("no document is open");
   const answer = await (q.name === "compare" ? compareWith(doc, q.values?.other ?? "") : query(doc, q));
-  for (const panel of answer.panels ?? []) {
-    const index = doc.panels.findIndex(({ title }) => title === panel.title);
-    doc.panels[index < 0 ? doc.panels.length : index] = panel;
-  }
+  doc.keep(answer.panels ?? []);
+  if (answer.more) doc.server?.finish(answer.more, (step) => askQuietly(doc, step)).catch(showError);
   if (doc !== state.current) return answer;
   showError(null);
   if (q.name === "search") engine.ask("mark", answer.marks ?? []);
@@ -73,13 +71,26 @@ export async function submit(q) {
 }
 
 /**
- * Like submit, but a failure is shown too.
+ * Asks without turning to the answer, since the user may be busy elsewhere.
+ * @param {import("./documents.js").Doc} doc
+ * @param {Query} q
+ */
+async function askQuietly(doc, q) {
+  const answer = await query(doc, q);
+  doc.keep(answer.panels ?? []);
+  if (doc === state.current && answer.marks) engine.ask("mark", answer.marks);
+  if (answer.panels?.some(({ title }) => title === chosen)) render();
+  return answer;
+}
+
+/**
+ * Like submit, but for the user: the answer may come in parts, and a failure is shown too.
  * @param {Query} q
  * @returns {Promise<boolean>} whether it was answered
  */
 export async function ask(q) {
   try {
-    await submit(q);
+    await submit(Object.assign(q, { partial: true }));
     return true;
   } catch (error) {
     if (!state.current) fail(error);

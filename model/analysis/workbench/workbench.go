@@ -222,8 +222,10 @@ func (d *Document) goTo(kind, text string, progress analysis.Progress) (model.An
 // A corpus has a thing for each row.
 type corpus struct{ *pipeline.Trace }
 
-func (c corpus) Find(m *search.Matcher, progress model.Progress) ([]int32, error) {
-	return analysis.Search(c.Trace, m, analysis.Progress(progress))
+func (c corpus) Len() int { return c.Rows() }
+
+func (c corpus) Find(m *search.Matcher, first, end int, progress model.Progress) ([]int32, error) {
+	return analysis.Search(c.Trace, m, first, end, analysis.Progress(progress))
 }
 
 func (c corpus) Number(place panel.Place) int32 { return int32(place.Row) }

@@ -174,7 +174,7 @@ func (d *Document) Answer(q model.Query, sink model.Sink, progress model.Progres
 		return model.Answer{Panels: d.sourcePanels()}, nil
 	case "prepare", "uncompare":
 		return model.Answer{}, nil
-	case "search", "search-form", "next", "previous":
+	case "search", "search-form", "search-more", "next", "previous":
 		return d.finder.Answer(corpus{d}, q, progress)
 	}
 	if !d.ran() {

@@ -33,8 +33,10 @@ func (c corpus) text(dst []byte, n int) []byte {
 	return dst
 }
 
-func (c corpus) Find(m *search.Matcher, progress model.Progress) ([]int32, error) {
-	return m.Rows(len(c.Things)-1, c.text, progress)
+func (c corpus) Len() int { return len(c.Things) - 1 }
+
+func (c corpus) Find(m *search.Matcher, first, end int, progress model.Progress) ([]int32, error) {
+	return m.Rows(first, end, c.text, progress)
 }
 
 func (corpus) Number(place panel.Place) int32 { return place.Node - 1 }

@@ -51,8 +51,10 @@ func (c corpus) text(n cutlass.Node) string {
 	return text.String() + c.k.ID(n)
 }
 
-func (c corpus) Find(m *search.Matcher, progress model.Progress) ([]int32, error) {
-	return m.Rows(c.number(cutlass.Node{Kind: edgeNode}), func(dst []byte, n int) []byte { return append(dst, c.text(c.node(int32(n)))...) }, progress)
+func (c corpus) Len() int { return c.number(cutlass.Node{Kind: edgeNode}) }
+
+func (c corpus) Find(m *search.Matcher, first, end int, progress model.Progress) ([]int32, error) {
+	return m.Rows(first, end, func(dst []byte, n int) []byte { return append(dst, c.text(c.node(int32(n)))...) }, progress)
 }
 
 func (c corpus) Number(place panel.Place) int32 {

@@ -29,9 +29,11 @@ func (c corpus) locate(n int32) (*pim.Core, int32) {
 	return &c.program.Cores[i], n - c.firsts[i]
 }
 
-func (c corpus) Find(m *search.Matcher, progress model.Progress) ([]int32, error) {
+func (c corpus) Len() int { return c.program.Instructions() }
+
+func (c corpus) Find(m *search.Matcher, first, end int, progress model.Progress) ([]int32, error) {
 	core := 0
-	return m.Rows(c.program.Instructions(), func(dst []byte, n int) []byte {
+	return m.Rows(first, end, func(dst []byte, n int) []byte {
 		for int(c.firsts[core+1]) <= n {
 			core++
 		}

@@ -25,8 +25,10 @@ func (c corpus) appendText(dst []byte, id int) []byte {
 	return dst
 }
 
-func (c corpus) Find(m *search.Matcher, progress model.Progress) ([]int32, error) {
-	return m.Rows(len(c.Blocks), c.appendText, progress)
+func (c corpus) Len() int { return len(c.Blocks) }
+
+func (c corpus) Find(m *search.Matcher, first, end int, progress model.Progress) ([]int32, error) {
+	return m.Rows(first, end, c.appendText, progress)
 }
 
 // Number returns the last block of a place's cell, so that the next hit is in another.
