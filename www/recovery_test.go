@@ -1,6 +1,7 @@
 package www_test
 
 import (
+	"bytes"
 	"testing"
 
 	"stagelight/parse/parsetest"
@@ -47,4 +48,23 @@ func TestAProgramThatStopsLosesNoViewMarkerOrEdit(t *testing.T) {
 	if link, picture := p.link(), p.screenshot(); link != before || colours(picture, picture.Bounds()) < 100 || eval[int](p, `document.querySelectorAll(".tab, canvas").length`) != 3 {
 		t.Errorf("after the viewer's crash, %s became %s", before, link)
 	}
+}
+
+// crashAtTheEnd makes a parser's last word a crash, while the sealer still has work to do.
+const crashAtTheEnd = `void ((post) => Worker.prototype.postMessage = function (message, transfer) {
+  if (message.type === "start") this.addEventListener("message", (event) => {
+    if (!this.parses || event.data.type !== "done") return;
+    event.stopImmediatePropagation();
+    this.dispatchEvent(new ErrorEvent("error", { message: "out of memory" }));
+  });
+  this.parses ||= message.type === "parse" && message.sources[0].name === "run.log";
+  post.call(this, message, transfer);
+})(Worker.prototype.postMessage)`
+
+func TestAParserThatCrashesLosesNothingThatItHasRead(t *testing.T) {
+	log := generated(t, 4<<20)
+	p := newPage(t, beforeLoad(crashAtTheEnd))
+	p.open(parsetest.Write(t, "run.log", log))
+	p.wantText("#messages", "run.log: out of memory. All that was read before is shown.")
+	p.wantState("error", bytes.Count(log, []byte("\nI\t")))
 }

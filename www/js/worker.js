@@ -2,6 +2,7 @@
 // one load. A parser stays on to answer queries.
 
 import { messageOf, startGo, unwrap } from "./go.js";
+import { Borrower } from "./loans.js";
 import { PipeReader, PipeWriter } from "./pipe.js";
 import { serveSources } from "./reading.js";
 
@@ -36,7 +37,7 @@ let published = 0;
 let stopped = false;
 /** The export being written. The browser moves blobs to disk when they grow large. @type {Blob[]} */
 const file = [];
-/** The file being parsed. @type {PipeReader | undefined} */
+/** What is being parsed or sealed. @type {PipeReader | undefined} */
 let input;
 
 function flush() {
@@ -46,34 +47,21 @@ function flush() {
   batch = { blobs: [], records: [] };
 }
 
-/** A pass over the rows looks back for producers, which must not cost it the run that it is reading. */
-const RUNS_KEPT = 4;
-/**
- * The runs of blobs that the page has lent, the latest used first: of this document, and of the other.
- * @type {{ first: number, blobs: Uint8Array[] }[][]}
- */
-const lent = [[], []];
-let receive = (/** @type {Uint8Array[]} */ _blobs) => {};
+/** Those who wait for a loan, in the order in which they asked. @type {((loan: import("./loans.js").Loan) => void)[]} */
+const waiting = [];
+
+/** @param {boolean} other whether it borrows from the document that this one is compared with */
+function borrower(other) {
+  return new Borrower((request) => {
+    tell({ type: "borrow", other, ...request });
+    return new Promise((resolve) => waiting.push(resolve));
+  });
+}
+
+const borrowers = [borrower(false), borrower(true)];
 
 const host = {
-  /**
-   * @param {boolean} other
-   * @param {number} first
-   */
-  borrow(other, first) {
-    const runs = lent[Number(other)];
-    const index = runs.findIndex((run) => run.blobs[first - run.first]);
-    if (index > 0) runs.unshift(...runs.splice(index, 1));
-    if (index >= 0) return runs[0].blobs[first - runs[0].first];
-    return new Promise((resolve) => {
-      receive = (blobs) => {
-        runs.splice(RUNS_KEPT - 1);
-        runs.unshift({ first, blobs });
-        resolve(blobs[0]);
-      };
-      tell({ type: "borrow", other, first, inOrder: runs.some((run) => Math.abs(first - run.first - run.blobs.length) < 4) });
-    });
-  },
+  borrow: (/** @type {boolean} */ other, /** @type {number} */ id) => borrowers[Number(other)].get(id),
   planned: (/** @type {string} */ answer) => tell({ type: "planned", groups: unwrap(answer) }),
   write: (/** @type {Uint8Array<ArrayBuffer>} */ bytes) => file.push(new Blob([bytes])),
   store: (/** @type {Uint8Array} */ blob) => batch.blobs.push(blob),
@@ -119,11 +107,12 @@ async function work(job) {
       break;
     }
     case "seal":
-      answer = await go.seal(new PipeReader(job.input).next);
+      input = new PipeReader(job.input);
+      answer = await go.seal(input.next);
       break;
     case "query": {
       const { files, other, ...query } = job.query;
-      lent[1] = [];
+      borrowers[1] = borrower(true);
       answer = await go.query(JSON.stringify(query), files, other);
     }
   }
@@ -133,7 +122,7 @@ async function work(job) {
 }
 
 addEventListener("message", (/** @type {MessageEvent<import("./protocol.js").ToWorker>} */ { data }) => {
-  if (data.type === "lend") return receive(data.blobs);
+  if (data.type === "lend") return waiting.shift()?.(data);
   stopped = data.type === "stop";
   if (data.type === "start") program = startGo(data.module, host, crash);
   else if (data.type === "stop") input?.abort(CANCELLED);

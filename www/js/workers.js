@@ -3,11 +3,10 @@
 
 import { compileAsset } from "./assets.js";
 import { messageOf, unwrap } from "./go.js";
+import { lend } from "./loans.js";
 
 /** A reader, a parser and a sealer. */
 const TEAM = 3;
-const LOAN_BYTES = 1 << 16;
-const LONG_LOAN_BYTES = 1 << 21;
 
 /** The error of a job whose worker can take no other. */
 export class Crash extends Error {}
@@ -25,10 +24,8 @@ const script = URL.createObjectURL(new Blob([BUILD.worker], { type: "text/javasc
  * @param {import("./protocol.js").ToWorker} message
  */
 function tell(worker, message) {
-  worker.postMessage(
-    message,
-    Object.values(message).filter((value) => value instanceof MessagePort),
-  );
+  const ports = Object.values(message).filter((value) => value instanceof MessagePort);
+  worker.postMessage(message, message.type === "lend" ? [message.bytes.buffer] : ports);
 }
 
 async function spawn() {
@@ -57,18 +54,6 @@ export function standBy() {
  */
 
 /**
- * Copies a run of blobs to a worker: a long one if it is reading them in order.
- * @param {Worker} worker
- * @param {Uint8Array[]} all
- * @param {{ first: number, inOrder: boolean }} request
- */
-function lend(worker, all, { first, inOrder }) {
-  let end = first;
-  for (let size = 0; end < all.length && size < (inOrder ? LONG_LOAN_BYTES : LOAN_BYTES); end++) size += all[end].length;
-  tell(worker, { type: "lend", blobs: all.slice(first, end) });
-}
-
-/**
  * @param {MessagePort} port takes the bytes, or the reason why there are none
  * @param {Blob} blob
  */
@@ -93,21 +78,21 @@ export function run(worker, job, listener) {
     listener.abandon.throwIfAborted();
     listener.abandon.addEventListener("abort", () => reject(listener.abandon.reason), { signal });
     listener.stop.addEventListener("abort", () => tell(worker, { type: "stop" }), { signal });
-    worker.addEventListener("error", (event) => reject(new Crash(event.message)), { signal });
     /** @type {Promise<unknown>} */
     let taken = Promise.resolve();
     const inTurn = (/** @type {() => unknown} */ step) => {
       taken = taken.then(() => signal.aborted || step()).catch(reject);
     };
+    worker.addEventListener("error", (event) => inTurn(() => reject(new Crash(event.message))), { signal });
     const receive = (/** @type {MessageEvent<import("./protocol.js").FromWorker>} */ { data, ports }) => {
       try {
         if (data.type === "batch") inTurn(() => listener.batch(data.batch));
         else if (data.type === "progress") listener.progress(data.share);
         else if (data.type === "planned") listener.planned?.(data.groups);
-        else if (data.type === "borrow") lend(worker, listener.blobs?.(data.other) ?? [], data);
+        else if (data.type === "borrow") tell(worker, { type: "lend", ...lend(listener.blobs?.(data.other) ?? [], data) });
         else if (data.type === "slice") readFor(ports[0], data.blob);
         else if (data.type === "done") inTurn(() => resolve({ ...unwrap(data.answer), file: data.file }));
-        else reject(data.type === "crashed" ? new Crash(data.reason) : new Error(data.reason));
+        else inTurn(() => reject(data.type === "crashed" ? new Crash(data.reason) : new Error(data.reason)));
       } catch (error) {
         reject(error);
       }
@@ -132,15 +117,19 @@ export async function load(sources, listener, wants = []) {
   const team = await Promise.all(Array.from({ length: TEAM }, take));
   const [reader, parser, sealer] = team;
   const [files, chunks] = [new MessageChannel(), new MessageChannel()];
-  const over = new AbortController();
+  const [over, cutOff] = [new AbortController(), new AbortController()];
   const jobs = { ...listener, abandon: AbortSignal.any([listener.abandon, over.signal]) };
   /** @type {Worker | undefined} */
   let resident;
   try {
     const reading = run(reader, { type: "read", sources, requests: files.port1 }, jobs);
     const parsing = run(parser, { type: "parse", sources, wants, requests: files.port2, output: chunks.port1 }, jobs);
-    const sealing = run(sealer, { type: "seal", input: chunks.port2 }, { ...jobs, stop: over.signal });
-    const [loaded] = await Promise.race([reading, Promise.all([parsing, sealing])]);
+    const sealing = run(sealer, { type: "seal", input: chunks.port2 }, { ...jobs, stop: cutOff.signal });
+    const [loaded] = await Promise.race([reading, Promise.all([parsing, sealing])]).catch(async (error) => {
+      cutOff.abort(); // What has been parsed still reaches the page.
+      await sealing.catch(() => {});
+      throw error;
+    });
     if (!loaded.onlyCompanions && !loaded.joins) resident = parser;
     return { loaded, resident };
   } finally {
