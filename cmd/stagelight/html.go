@@ -6,13 +6,11 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/spf13/cobra"
 
 	"stagelight/model"
@@ -59,7 +57,7 @@ func (h *htmlWriter) run(cmd *cobra.Command, paths []string) error {
 	if err == nil {
 		err = h.find(cmd, paths)
 	}
-	if err == nil {
+	if err == nil && len(h.files) == 1 { // several are held already
 		err = h.holdPipes()
 	}
 	if err != nil {
@@ -77,23 +75,6 @@ func (h *htmlWriter) run(cmd *cobra.Command, paths []string) error {
 		fmt.Fprintln(cmd.ErrOrStderr(), "note:", printable(h.output+" holds "+m.Contents+"."))
 	}
 	return err
-}
-
-// holdPipes keeps, compressed, the inputs that can be read only once.
-func (h *htmlWriter) holdPipes() error {
-	for i, file := range h.files {
-		if info, err := os.Stat(file.Name); file.Name != standardInput && (err != nil || info.Mode().IsRegular()) {
-			continue
-		}
-		var packed bytes.Buffer
-		if err := compress(&packed, copyOf(file, func(err error) {
-			fmt.Fprintln(h.cmd.ErrOrStderr(), printable(file.Name+": warning: "+err.Error()))
-		})); err != nil {
-			return err
-		}
-		h.files[i].Open = func() (io.ReadCloser, error) { return unpackAhead(io.NopCloser(bytes.NewReader(packed.Bytes()))), nil }
-	}
-	return nil
 }
 
 // collect reads every document, so that no page is written that would not open, and lists its files.
@@ -206,29 +187,4 @@ func shortNames(files []parse.File) []string {
 		names[i] = path.Join(parts[i][common:]...)
 	}
 	return names
-}
-
-// copyOf writes a file's contents. Of one that is cut short it writes what there is, and tells warn.
-func copyOf(file parse.File, warn func(error)) func(io.Writer) error {
-	return func(w io.Writer) error {
-		contents, err := file.Open()
-		if err != nil {
-			return fmt.Errorf("%s: %w", file.Name, err)
-		}
-		defer contents.Close()
-		for block := make([]byte, 256<<10); ; {
-			n, readErr := contents.Read(block)
-			if readErr != nil && !errors.Is(readErr, io.EOF) {
-				warn(readErr)
-			}
-			if _, err := w.Write(block[:n]); err != nil || readErr != nil {
-				return err
-			}
-		}
-	}
-}
-
-func compress(w io.Writer, write func(io.Writer) error) error {
-	packer := gzip.NewWriter(w)
-	return errors.Join(write(packer), packer.Close())
 }

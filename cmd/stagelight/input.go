@@ -52,7 +52,7 @@ func (in *input) find(cmd *cobra.Command, paths []string) error {
 		}
 		before := len(in.files)
 		if err := fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
-			if err == nil && entry.Type()&^fs.ModeSymlink == 0 {
+			if err == nil && isFile(filepath.Join(root, name), entry) {
 				in.files = append(in.files, in.given(filepath.Join(root, name)))
 				in.files[len(in.files)-1].InFolder = true
 			}
@@ -64,7 +64,21 @@ func (in *input) find(cmd *cobra.Command, paths []string) error {
 			return fmt.Errorf("%s: the folder holds no files", root)
 		}
 	}
-	return refuseToOverwrite(in.output, in.files)
+	named := slices.DeleteFunc(slices.Clone(in.files), func(f parse.File) bool { return f.InFolder })
+	if err := refuseToOverwrite(in.output, named); err != nil || len(in.files) == 1 {
+		return err
+	}
+	return in.holdPipes() // sorting several files into documents reads the start of each
+}
+
+// isFile reports whether an entry of a folder is a plain file or a link to one. A broken link
+// counts, so that it is reported.
+func isFile(path string, entry fs.DirEntry) bool {
+	if entry.Type() != fs.ModeSymlink {
+		return entry.Type().IsRegular()
+	}
+	info, err := os.Stat(path)
+	return err != nil || info.Mode().IsRegular()
 }
 
 const standardInput = "standard input"
@@ -114,6 +128,9 @@ func (in *input) only() (parse.Group, error) {
 
 // load reads a document and prints its warnings.
 func (in *input) load(group parse.Group, sink model.Sink) (*parse.Result, error) {
+	if err := refuseToOverwrite(in.output, group.Of(in.files)); err != nil { // only now is it known which files of a folder are read
+		return nil, err
+	}
 	result, err := parse.Load(group.Of(in.files), in.options, sink)
 	if in.bar.clear(); err != nil {
 		return nil, err

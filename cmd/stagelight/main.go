@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -45,7 +46,10 @@ Calyx runs, Chrome traces and CUTLASS kernels. This command reads what the page 
 	case errors.Is(err, errFaulty):
 		return 1
 	default:
-		fmt.Fprintln(stderr, "stagelight:", printable(err.Error()))
+		fmt.Fprint(stderr, "stagelight: ")
+		for line := range strings.Lines(strings.ReplaceAll(err.Error(), "\n\t", "\n  ")) { // cobra indents its suggestions
+			fmt.Fprintln(stderr, printable(strings.TrimSuffix(line, "\n")))
+		}
 		return 2
 	}
 }

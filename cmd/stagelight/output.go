@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -21,7 +22,7 @@ import (
 // writeOutput calls write on standard output or, given a path, on a file that
 // replaces the one there only once it is whole.
 func writeOutput(cmd *cobra.Command, path string, write func(io.Writer) error) error {
-	if path == "" || path == "-" {
+	if path == "" || path == "-" || isStandardOutput(path) {
 		return writeBuffered(cmd.OutOrStdout(), write)
 	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
@@ -42,6 +43,16 @@ func writeOutput(cmd *cobra.Command, path string, write func(io.Writer) error) e
 		return err
 	}
 	return os.Rename(draft, path)
+}
+
+// isStandardOutput knows names such as /dev/stdout. The file behind one may be a log that is appended to.
+func isStandardOutput(path string) bool {
+	named, err := os.Stat(path)
+	if err != nil {
+		return false
+	}
+	own, err := os.Stdout.Stat()
+	return err == nil && os.SameFile(named, own)
 }
 
 // removeInTheEnd removes a file when the function that it returns is called, or the program is interrupted.
@@ -66,7 +77,7 @@ func refuseToOverwrite(output string, inputs []parse.File) error {
 	target, err := os.Stat(output)
 	if err == nil && target.Mode().IsRegular() && slices.ContainsFunc(inputs, func(f parse.File) bool {
 		info, err := os.Stat(f.Name)
-		return err == nil && !f.InFolder && os.SameFile(info, target)
+		return err == nil && os.SameFile(info, target)
 	}) {
 		return fmt.Errorf("%s is an input, and would be overwritten", output)
 	}
@@ -83,8 +94,5 @@ func writeFile(path string, flags int, mode os.FileMode, write func(io.Writer) e
 
 func writeBuffered(w io.Writer, write func(io.Writer) error) error {
 	buffered := bufio.NewWriterSize(w, 64<<10)
-	if err := write(buffered); err != nil {
-		return err
-	}
-	return buffered.Flush()
+	return cmp.Or(write(buffered), buffered.Flush())
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -38,12 +39,11 @@ func (s *stats) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	return s.end(writeOutput(cmd, s.output, func(w io.Writer) error {
+		var failures []error
 		for _, group := range parse.Plan(s.files) {
-			if err := s.print(w, group); err != nil {
-				return err
-			}
+			failures = append(failures, s.print(w, group))
 		}
-		return nil
+		return errors.Join(failures...)
 	}))
 }
 
@@ -73,16 +73,16 @@ func (s *stats) print(w io.Writer, group parse.Group) error {
 // filledPanels also asks for the panels that the page would fill only when they are looked at.
 func filledPanels(document model.Document, progress model.Progress) ([]panel.Panel, error) {
 	var answers []panel.Panel
-	for i := range document.Panels() {
-		if name := document.Panels()[i].Query; name != "" {
+	panels := document.Panels()
+	for i := range panels {
+		if name := panels[i].Query; name != "" {
 			answer, err := document.(model.Responder).Answer(model.Query{Name: name}, model.Discard, progress)
 			if err != nil {
 				return nil, err
 			}
-			answers = append(answers, answer.Panels...)
+			answers, panels = append(answers, answer.Panels...), document.Panels() // one answer may fill several
 		}
 	}
-	panels := document.Panels()
 	for _, answer := range answers {
 		if i := slices.IndexFunc(panels, func(p panel.Panel) bool { return p.Title == answer.Title }); i >= 0 {
 			panels[i] = answer

@@ -100,3 +100,67 @@ func TestResNetTakesTheWidthsOfItsFirstSetbw(t *testing.T) {
 		}
 	}
 }
+
+const smallSchedule = `{"block_time": [1, 1], "micro_num": 2, "comm": false}`
+
+func TestAnUnreadableDocumentHidesNoOther(t *testing.T) {
+	good, bad := parsetest.Write(t, "good.json", []byte(smallSchedule)), parsetest.Write(t, "bad.csv", []byte("0F0,0B0,0Q1\n1F0,1B0,1Q1"))
+	stdout, stderr, status := run(t, "stats", "--json", good, bad, good)
+	if status != 2 || strings.Count(stdout, `"end_time": 9`) != 2 || strings.Count(stderr, "\n") != 2 || !strings.Contains(stderr, "\n"+bad+":2:") {
+		t.Errorf("status %d\n%s\n%s", status, stdout, stderr)
+	}
+}
+
+func TestAFolderMayHoldALinkToAFolder(t *testing.T) {
+	dir := filepath.Dir(parsetest.Write(t, "good.json", []byte(smallSchedule)))
+	if err := os.Symlink(t.TempDir(), filepath.Join(dir, "latest")); err != nil {
+		t.Skip(err)
+	}
+	if s, stderr, status := summaryOf(t, dir); status != 0 || s["end_time"] != 9.0 {
+		t.Errorf("status %d, %s", status, stderr)
+	}
+}
+
+func TestAPipeIsReadBesideOtherFiles(t *testing.T) {
+	r, w, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer r.Close()
+	fmt.Fprint(w, smallSchedule)
+	w.Close()
+	pipe := fmt.Sprint("/dev/fd/", r.Fd())
+	if _, err := os.Stat(pipe); err != nil {
+		t.Skip(err)
+	}
+	stdout, stderr, status := run(t, "stats", "--json", pipe, parsetest.Write(t, "good.json", []byte(smallSchedule)))
+	if status != 0 || strings.Count(stdout, `"end_time": 9`) != 2 {
+		t.Errorf("status %d\n%s\n%s", status, stdout, stderr)
+	}
+}
+
+func TestOutputMayLieInAFolderButReplacesNoInput(t *testing.T) {
+	input := parsetest.Write(t, "good.json", []byte(smallSchedule))
+	dir := filepath.Dir(input)
+	for range 2 {
+		if _, stderr, status := run(t, "export", "--to", "svg", "-o", filepath.Join(dir, "figure.svg"), dir); status != 0 {
+			t.Errorf("status %d, %s", status, stderr)
+		}
+	}
+	if _, stderr, status := run(t, "stats", "-o", input, dir); status != 2 || string(parsetest.Read(t, input)) != smallSchedule {
+		t.Errorf("status %d, %s", status, stderr)
+	}
+}
+
+func TestStandardOutputByNameIsNotReplaced(t *testing.T) {
+	log, err := os.Open(parsetest.Write(t, "log", []byte("earlier")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func(own *os.File) { os.Stdout = own; log.Close() }(os.Stdout)
+	os.Stdout = log
+	stdout, _, _ := run(t, "stats", "--json", "-o", log.Name(), parsetest.Write(t, "good.json", []byte(smallSchedule)))
+	if kept := string(parsetest.Read(t, log.Name())); kept != "earlier" || !strings.Contains(stdout, "end_time") {
+		t.Errorf("the log holds %q, and the output is %q", kept, stdout)
+	}
+}
