@@ -175,8 +175,14 @@ func (e *exporter) panelsOf(r export.Range) ([]panel.Panel, error) {
 	if r == export.Everything {
 		return filledPanels(e.document, progress)
 	}
-	const farthest = 1 << 61
-	place := &panel.Place{Start: max(r.Start, -farthest), End: min(r.End, farthest)}
+	source, err := export.OpenStored(e.document, &e.stored, progress)
+	if err != nil {
+		return nil, err
+	}
+	if r = source.Bounded(r); r.End <= r.Start && (source.Trace != nil || source.Timeline != nil) {
+		return nil, export.ErrEmpty
+	}
+	place := &panel.Place{Start: r.Start, End: r.End}
 	answer, err := e.document.(model.Responder).Answer(model.Query{Name: "range", Place: place}, model.Discard, progress)
 	return answer.Panels, err
 }

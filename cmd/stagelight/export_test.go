@@ -106,3 +106,12 @@ func TestProgressGoesOnlyToATerminalAndIsWipedAway(t *testing.T) {
 		t.Errorf("a pipe gets %q, and a terminal %q", piped.String(), got)
 	}
 }
+
+func TestATableOfAnOpenRangeEndsWithItsDocument(t *testing.T) {
+	path := parsetest.Write(t, "s.json", []byte(smallSchedule))
+	for span, want := range map[string]string{"..4": "Stage 0,2,0,2\n", "4..": "Stage 0,4,0,1\n", "20..": "nothing happens"} {
+		if stdout, stderr, _ := run(t, "export", "--to", "csv", "--table", "time", "--range", span, path); !strings.Contains(stdout+stderr, want) {
+			t.Errorf("%s: %s%s", span, stdout, stderr)
+		}
+	}
+}

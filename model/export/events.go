@@ -37,9 +37,9 @@ type span struct {
 
 // An anchor is a time within the span at which a flow starts or arrives.
 type anchor struct {
-	thread thread
-	at     moment
-	atEnd  bool // of the span, which does not include that time
+	thread     thread
+	at         moment
+	start, end moment // of the span; an anchor at the start may leave them alike
 }
 
 // A listener is told of everything in a range. Only span is required.

@@ -69,6 +69,29 @@ type Source struct {
 	Timeline *timeline.Timeline
 }
 
+// times returns where the source's clock starts and how long it runs, which is 0 if it has none.
+func (s Source) times() (start int64, length float64) {
+	switch {
+	case s.Trace != nil:
+		return s.Trace.Start, float64(s.Trace.End - s.Trace.Start)
+	case s.Timeline != nil:
+		return s.Timeline.Epoch, s.Timeline.End
+	}
+	return 0, 0
+}
+
+// Bounded returns a range with the source's own start and end in place of those that are left out.
+func (s Source) Bounded(r Range) Range {
+	start, length := s.times()
+	if math.IsInf(r.Start, 0) {
+		r.Start = float64(start)
+	}
+	if math.IsInf(r.End, 0) {
+		r.End = float64(start) + length
+	}
+	return r
+}
+
 // traced is the document of a CPU trace.
 type traced interface {
 	Trace(model.Progress) (*pipeline.Trace, error)

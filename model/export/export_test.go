@@ -163,23 +163,75 @@ type event struct {
 	ID   int     `json:"id"`
 }
 
-// Perfetto drops a span that partly overlaps another of its thread, and a flow that starts or ends in none.
+func events(t *testing.T, written []byte) []event {
+	t.Helper()
+	var file struct {
+		Events []event `json:"traceEvents"`
+	}
+	if err := json.Unmarshal(written, &file); err != nil {
+		t.Fatal(err)
+	}
+	return file.Events
+}
+
+// awkward has documents whose times or arrows Perfetto cannot take as they are.
+var awkward = map[string]string{
+	"negative cycles": parsetest.Kanata(strings.Replace(three, "C=,10", "C=,-2", 1)),
+	"late cycles":     parsetest.Kanata(strings.Replace(three, "C=,10", "C=,1000000000000000000", 1)),
+	"late producer":   parsetest.Kanata("C=,0|I,0,0,0|S,0,0,F|C,2|I,1,1,0|S,1,0,F|C,1|W,0,1,0|R,0,0,0|R,1,1,0"),
+	"negative times":  `[{"ph":"X","pid":1,"tid":1,"name":"a","ts":-2.5,"dur":4}]`,
+	"non-blocking":    `{"block_time": [1, 1, 3, 1], "micro_num": 4, "method": "gpipe"}`,
+	"receive waits":   `{"block_time": [1, 1, 3, 1], "micro_num": 4, "transfers": "receive waits"}`,
+	"seconds":         `{"block_time": [0.0004, 0.0003], "micro_num": 1000, "comm": false}`,
+}
+
+func TestAFlowLeadsToTheBlockThatNeedsTheData(t *testing.T) {
+	s, _ := open(t, "f", []byte(awkward["non-blocking"]))
+	all := events(t, write(t, s, "perfetto", ""))
+	var reached []string
+	for _, flow := range all {
+		for _, e := range all {
+			if flow.Ph == "f" && e.Ph == "X" && e.Tid == flow.Tid && e.Ts <= flow.Ts && flow.Ts < e.Ts+e.Dur {
+				reached = append(reached, fmt.Sprint(e.Name, " on ", e.Tid))
+			}
+		}
+	}
+	if slices.Sort(reached); len(reached) != 24 || len(slices.Compact(reached)) != 24 {
+		t.Errorf("24 transfers reach %v", reached)
+	}
+}
+
+func TestPerfettoKeepsShortBlocksAndRefusesEndlessOnes(t *testing.T) {
+	s, _ := open(t, "f", []byte(awkward["seconds"]))
+	if all := events(t, write(t, s, "perfetto", "")); all[slices.IndexFunc(all, func(e event) bool { return e.Name == "F0" })].Dur != 400 {
+		t.Errorf("the events start with %v", all[:6])
+	}
+	s, _ = open(t, "f", []byte(`{"block_time": [1e15], "micro_num": 9}`))
+	if _, err := export.Write(io.Discard, s, "perfetto", export.Everything, quietly); err == nil {
+		t.Error("times past 64 bits are written")
+	}
+}
+
+// Perfetto drops a span that partly overlaps another of its thread, a flow that starts or ends in none
+// or arrives before it starts, and any time that is negative or past 64 bits of nanoseconds.
 func TestPerfettoCanKeepEverySpanAndFlow(t *testing.T) {
-	for name, data := range inputs(t) {
+	all := inputs(t)
+	for name, text := range awkward {
+		all[name] = []byte(text)
+	}
+	for name, data := range all {
 		s, _ := open(t, name, data)
 		if s.Trace == nil && s.Timeline == nil {
 			continue
 		}
-		var file struct {
-			Events []event `json:"traceEvents"`
-		}
 		written := write(t, s, "perfetto", "")
-		if err := json.Unmarshal(written, &file); err != nil {
-			t.Fatal(name, err)
-		}
+		file := events(t, written)
 		nano := func(micro float64) float64 { return math.Round(micro * 1e3) }
 		threads, names := map[[2]int][][2]float64{}, map[string]int{}
-		for _, e := range file.Events {
+		for i, e := range file {
+			if e.Ts < 0 || nano(e.Ts+e.Dur) >= math.MaxInt64 || e.Ph == "f" && e.Ts < file[i-1].Ts {
+				t.Fatalf("%s: Perfetto drops %+v", name, e)
+			}
 			if key := [2]int{e.Pid, e.Tid}; e.Ph == "X" {
 				threads[key], names[e.Name] = append(threads[key], [2]float64{nano(e.Ts), nano(e.Ts) + nano(e.Dur)}), names[e.Name]+1
 			}
@@ -196,7 +248,7 @@ func TestPerfettoCanKeepEverySpanAndFlow(t *testing.T) {
 			}
 		}
 		flows := 0
-		for _, e := range file.Events {
+		for _, e := range file {
 			within := func(s [2]float64) bool { return s[0] == nano(e.Ts) || s[0] < nano(e.Ts) && nano(e.Ts) < s[1] }
 			if e.Ph == "s" || e.Ph == "f" {
 				if flows++; !slices.ContainsFunc(threads[[2]int{e.Pid, e.Tid}], within) {

@@ -177,7 +177,7 @@ func (w *opWalker) flows(index int, op *pipeline.Op) {
 		}
 		if producer := w.Trace.Op(dep.Row); len(producer.Stages) > 0 {
 			start, end := w.anchor(from, producer, dep.At), w.anchor(index, op, dep.At)
-			if start.at.whole > end.at.whole { // Perfetto would drop a flow that runs backwards
+			if start.at.whole > end.at.whole { // Perfetto would turn round a flow that runs backwards
 				start = w.anchorAt(from, producer, end.at.whole)
 			}
 			w.flow(start, end)

@@ -1,16 +1,20 @@
 package export
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 	"strconv"
 )
 
 // A perfetto writes the Trace Event Format, whose times are microseconds. Perfetto rounds each start
 // and each length to a nanosecond, and drops a span that then overlaps the next; so both ends of a
-// span are rounded here first.
+// span are rounded here first. It also drops every event before time 0, and a flow that arrives
+// before it starts.
 type perfetto struct {
 	*job
 	nanoseconds int64 // in a unit of the document's time
+	origin      int64 // the document's time that is written as 0
 	named       map[int]bool
 	flows       int64
 }
@@ -21,12 +25,21 @@ func writePerfetto(j *job) error {
 		unit = t.Unit
 		if known, ok := map[string]int64{"ns": 1, "µs": 1e3, "us": 1e3, "ms": 1e6, "s": 1e9}[unit]; ok {
 			p.nanoseconds = known
-		} else if t.End < 1 { // a unit of the user's own, so large that it may be a second
+		} else if t.End < 1 || t.Resolution > 0 && t.Resolution < 1e-4 { // a unit of the user's own, so large that it may be a second
 			p.nanoseconds = 1e9
 		}
 	}
+	start, length := j.times()
+	if latest := math.MaxInt64 / float64(p.nanoseconds); length >= latest {
+		return fmt.Errorf("the document lasts %.3g units of time, but Perfetto's clock ends after %.3g", length, latest)
+	} else if start < 0 || float64(start)+length >= latest {
+		p.origin = start
+	}
 	j.out = quote(append(j.out, `{"displayTimeUnit":"ns","otherData":{"unit":`...), unit)
 	j.out = strconv.AppendInt(append(j.out, `,"nanoseconds_per_unit":`...), p.nanoseconds, 10)
+	if p.origin != 0 {
+		j.out = strconv.AppendInt(append(j.out, `,"origin":`...), p.origin, 10)
+	}
 	j.out = append(j.out, `},"traceEvents":[`...)
 	err := j.walk(listener{p.span, p.thread, p.flow, p.counter})
 	j.out = append(j.out, "\n]}\n"...)
@@ -37,7 +50,7 @@ func writePerfetto(j *job) error {
 type stamp struct{ micro, nano int64 }
 
 func (p *perfetto) stamp(m moment) stamp {
-	if p.nanoseconds == 1e3 && m.rest == 0 {
+	if m.whole -= p.origin; p.nanoseconds == 1e3 && m.rest == 0 {
 		return stamp{micro: m.whole}
 	}
 	s := stamp{m.whole * (p.nanoseconds / 1e3), int64(math.Round(m.rest * float64(p.nanoseconds)))}
@@ -55,9 +68,6 @@ func (s stamp) carried() stamp {
 func (s stamp) append(dst []byte) []byte {
 	if s.nano == 0 {
 		return strconv.AppendInt(dst, s.micro, 10)
-	}
-	if s.micro < 0 {
-		dst, s = append(dst, '-'), stamp{-s.micro - 1, 1e3 - s.nano}
 	}
 	return append(strconv.AppendInt(dst, s.micro, 10), '.', byte('0'+s.nano/100), byte('0'+s.nano/10%10), byte('0'+s.nano%10))
 }
@@ -94,18 +104,26 @@ func (p *perfetto) span(s *span) {
 
 func (p *perfetto) flow(from, to anchor) {
 	p.flows++
-	for _, end := range [...]struct {
-		anchor
-		phase byte
-		tail  string
-	}{{from, 's', "}"}, {to, 'f', `,"bp":"e"}`}} {
-		out := strconv.AppendInt(append(p.begin(end.phase, end.thread), `"flow","cat":"flow","id":`...), p.flows, 10)
-		at := p.stamp(end.at)
-		if end.atEnd {
-			at = stamp{at.micro, at.nano - 1}.carried()
-		}
-		p.out = append(at.append(append(out, `,"ts":`...)), end.tail...)
+	start, end := p.within(from), p.within(to)
+	// Perfetto has no arrow that points back in time: it draws each from the span that starts first.
+	if cmp.Or(cmp.Compare(start.micro, end.micro), cmp.Compare(start.nano, end.nano)) > 0 {
+		from, to, start, end = to, from, end, start
 	}
+	write := func(phase byte, t thread, at stamp, tail string) {
+		out := strconv.AppendInt(append(p.begin(phase, t), `"flow","cat":"flow","id":`...), p.flows, 10)
+		p.out = append(at.append(append(out, `,"ts":`...)), tail...)
+	}
+	write('s', from.thread, start, "}")
+	write('f', to.thread, end, `,"bp":"e"}`)
+}
+
+// within returns the time of an anchor, as one that its rounded span includes.
+func (p *perfetto) within(a anchor) stamp {
+	at := p.stamp(a.at)
+	if at == p.stamp(a.end) && at != p.stamp(a.start) {
+		return stamp{at.micro, at.nano - 1}.carried()
+	}
+	return at
 }
 
 func (p *perfetto) counter(t thread, name []byte, at moment, value float64) {

@@ -30,8 +30,14 @@ type walkedTrack struct {
 	group   string
 	process int
 	threads map[int]thread
-	open    []*timeline.Span   // the spans that enclose the next one
-	strays  map[[2]float64]int // the lanes of those that do not nest, by their times
+	open    []float64           // the ends of the spans that enclose the next one
+	strays  map[[2]float64]bool // the times of those that do not nest
+}
+
+// A router is a document whose arrows may end in the open, where a flow needs a span.
+type router interface {
+	// Destination returns an end within the span that an arrow is meant for.
+	Destination(timeline.End) timeline.End
 }
 
 // nestedLane stands for all lanes of the spans that nest.
@@ -51,7 +57,7 @@ func (j *job) walkSpans(l listener) error {
 		if group != last {
 			last, w.process = group, w.process+1
 		}
-		own := &walkedTrack{Track: track, group: cmp.Or(group.Name, t.Tracks), process: w.process, threads: map[int]thread{}}
+		own := &walkedTrack{Track: track, group: cmp.Or(group.Name, t.Tracks), process: w.process, threads: map[int]thread{}, strays: map[[2]float64]bool{}}
 		w.tracks[track.Key] = own
 		if err := w.track(own, float64(len(w.tracks))/float64(total)); err != nil {
 			return err
@@ -60,7 +66,11 @@ func (j *job) walkSpans(l listener) error {
 	if l.flow == nil {
 		return nil
 	}
+	router, _ := j.Document.(router)
 	for flow := range t.AllFlows(w.from, w.to) {
+		if router != nil {
+			flow.To = router.Destination(flow.To)
+		}
 		from, hasFrom := w.anchor(flow.From)
 		if to, hasTo := w.anchor(flow.To); hasFrom && hasTo {
 			l.flow(from, to)
@@ -121,22 +131,20 @@ func (w *spanWalker) tell(track *walkedTrack, trackName []byte, lane int, s *tim
 	w.count++
 }
 
-// nest returns the lane whose thread takes a span.
+// nest returns the lane whose thread takes a span. Unlike [timeline.Builder.Nest] it forgives no
+// overhang, and a span that overlaps another leaves that one open: a thread takes nothing else.
 func (t *walkedTrack) nest(lane int, s *timeline.Span) int {
 	if !t.Nested {
 		return lane
 	}
-	for len(t.open) > 0 && t.open[len(t.open)-1].End <= s.Start {
+	for len(t.open) > 0 && t.open[len(t.open)-1] <= s.Start {
 		t.open = t.open[:len(t.open)-1]
 	}
-	if len(t.open) > 0 && t.open[len(t.open)-1].End < s.End {
-		if t.strays == nil {
-			t.strays = map[[2]float64]int{}
-		}
-		t.strays[[2]float64{s.Start, s.End}] = lane
+	if len(t.open) > 0 && t.open[len(t.open)-1] < s.End {
+		t.strays[[2]float64{s.Start, s.End}] = true
 		return lane
 	}
-	t.open = append(t.open, s)
+	t.open = append(t.open, s.End)
 	return nestedLane
 }
 
@@ -176,12 +184,13 @@ func (w *spanWalker) anchor(end timeline.End) (a anchor, found bool) {
 					continue
 				}
 				key := lane
-				if _, stray := track.strays[[2]float64{s.Start, s.End}]; track.Nested && !stray {
+				if track.Nested && !track.strays[[2]float64{s.Start, s.End}] {
 					key = nestedLane
 				}
 				e := w.describe(track, &s)
 				at := min(max(end.Time+(e.Start-s.Start), e.Start), e.End)
-				a, found = anchor{track.threads[key], moment{w.Timeline.Epoch, at}, at == e.End && at > e.Start}, true
+				epoch := w.Timeline.Epoch
+				a, found = anchor{track.threads[key], moment{epoch, at}, moment{epoch, e.Start}, moment{epoch, e.End}}, true
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"stagelight/model/panel"
 	"stagelight/model/schedule"
 	"stagelight/model/search"
+	"stagelight/model/timeline"
 )
 
 // This file holds what goes through all blocks: search, ranges and exports.
@@ -113,4 +114,14 @@ func (d *Document) Annotate(place panel.Place, event *model.Event) {
 	if s != d.own {
 		add("schedule", s.name)
 	}
+}
+
+// Destination leads the exported flow of a non-blocking transfer to the block that needs the data.
+// Its arrow ends where the data arrives, which may be in a gap or in any other block.
+func (d *Document) Destination(end timeline.End) timeline.End {
+	s, rank, _ := d.find(panel.Place{Row: int(end.Key)})
+	if id := s.First[rank] + end.Item; s.Reading == schedule.NonBlocking && s.Blocks[id].Kind.Receives() {
+		return s.middle(s.Host(id))
+	}
+	return end
 }
