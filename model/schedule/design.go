@@ -112,7 +112,7 @@ func (d *Design) computeBlocks() int {
 
 // MostBlocks returns a bound on the number of blocks of a run.
 func (d *Design) MostBlocks() int {
-	if d.Transfers == Free || d.Ranks == 1 {
+	if d.Transfers == Free || d.Ranks == 1 || d.Method == Written && d.Order.HasTransfers() {
 		return d.computeBlocks()
 	}
 	return d.computeBlocks() + 4*(len(d.homes())-1)*d.Micros
@@ -126,7 +126,7 @@ func (d *Design) CheckLimits() error {
 	case d.Chunks < 1 || d.Chunks > MaxChunks:
 		return keyError(key, "gives %s, but there must be 1 to %d", panel.Count(d.Chunks, "chunk"), MaxChunks)
 	case d.Method == Written:
-		if d.Transfers != Free && !d.Order.HasTransfers() && d.MostBlocks() > MaxBlocks {
+		if d.MostBlocks() > MaxBlocks {
 			return keyError("transfers", "would take the schedule past the limit of %s blocks", panel.Int(MaxBlocks))
 		}
 		return nil // its own blocks were counted as they were read

@@ -248,7 +248,7 @@ func (o *orderReader) finish() (schedule.Design, error) {
 
 // isRemark knows comments, and headings above the first row. Were a rank taken for one, its stages would be missed.
 func isRemark(line []byte, atTop bool) bool {
-	if bytes.HasPrefix(line, []byte("#")) || bytes.HasPrefix(line, []byte("```")) {
+	if text := bytes.TrimLeft(line, padding+"\t"); bytes.HasPrefix(text, []byte("#")) || bytes.HasPrefix(text, []byte("```")) {
 		return true
 	}
 	if !atTop {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,7 +22,10 @@ func newDecoder(text []byte) *jsontext.Decoder {
 	return jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
-// sniffJSON reports whether a file is an object with one of the two required keys, or a broken one that names both.
+// startsOrder matches what follows the key of a written order, up to its first action.
+var startsOrder = regexp.MustCompile(`(?i)^\s*:\s*\[\s*"[\s,(]*\d+(F\d|UNSHARD|RECV_)`)
+
+// sniffJSON reports whether a file is an object with an order or one of the two required keys, or a broken one that names both.
 func sniffJSON(head []byte) bool {
 	head = bytes.TrimSpace(head[:min(len(head), 256<<10)])
 	namesBoth := func() bool {
@@ -35,7 +39,8 @@ func sniffJSON(head []byte) bool {
 	for err == nil && d.PeekKind() != '}' {
 		var name jsontext.Token
 		if name, err = d.ReadToken(); err == nil {
-			if key := canonical(name.String()); key == "block_time" || key == "micro_num" {
+			key := canonical(name.String())
+			if key == "block_time" || key == "micro_num" || key == "order" && startsOrder.Match(head[d.InputOffset():]) {
 				return true
 			}
 			err = d.SkipValue()
@@ -201,7 +206,7 @@ func (r *designReader) readTransfers(d *schedule.Design) (err error) {
 	if hasSwitch && err != nil {
 		return wrong("comm", "is %.40s, but must be true or false", text)
 	}
-	if on {
+	if _, timed := r.entries[schedule.CommTime.Key()]; on || timed { // an order without transfers starts with none
 		d.Transfers = d.Method.DefaultReading()
 	}
 	if text, given := r.text("transfers"); given {

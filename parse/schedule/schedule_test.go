@@ -46,6 +46,7 @@ func TestSavedCSVsReadAlike(t *testing.T) {
 		strings.ReplaceAll(clean, ",", " ,, "),
 		strings.ToLower(clean),
 		"# by hand\n" + clean + "# the end",
+		clean + "  # indented\n\"# quoted, by a spreadsheet\",,",
 		"sep=;\n\"0F0\";\"0F1\";\"0B0\";\"0I1\";\"0W1\"\n\"1F0\";\"( 1F1; 1B0 )OVERLAP_F_B\";\"1I1\";\"1W1\";\"\"",
 		"1F1B schedule,,\n\n,,\n" + strings.ReplaceAll(clean, "\n", "\n\n"),
 		",0,1,2,3,4\nRank 0," + strings.Replace(clean, "\n", "\n1,", 1),
@@ -139,8 +140,22 @@ func TestUnknownKeysGetTheirWorkingSpelling(t *testing.T) {
 	}
 }
 
+func TestATransferTimeCountsForAnOrderWithoutTransfers(t *testing.T) {
+	for keys, want := range map[string]float64{"": 6, `, "comm_time": 0.5`: 7, `, "comm_time": 0.5, "comm": false`: 6} {
+		if r := schedule.Simulate(mustRead(t, `{"micro_num": 1, "order": ["0F0,0B0", "1F0,1B0"]`+keys+"}")); r.End != want {
+			t.Errorf("with %q it ends at %v, want %v", keys, r.End, want)
+		}
+	}
+}
+
+func TestADesignIsKnownByItsOrderAlone(t *testing.T) {
+	if r := schedule.Simulate(mustRead(t, `{"order": ["0F0,0B0", "1F0,1B0"]}`)); r.End != 6 {
+		t.Errorf("it ends at %v", r.End)
+	}
+}
+
 func TestOtherFilesAreNotClaimed(t *testing.T) {
-	for _, text := range []string{"", "a,b\n1,2\n", "main;0F0 12\n", `{"traceEvents": [{"args": {"block_time": 1, "micro_num": 2}}`, `{"a": {"block_time": 1}}`} {
+	for _, text := range []string{"", "a,b\n1,2\n", "main;0F0 12\n", `{"traceEvents": [{"args": {"block_time": 1, "micro_num": 2}}`, `{"a": {"block_time": 1}}`, `{"order": ["a", "b"]}`} {
 		if Sniff([]byte(text)) {
 			t.Errorf("%q is claimed", text)
 		}
