@@ -42,8 +42,9 @@ func (d *Document) profile() (model.Answer, error) {
 // compare sets this program against the profile of another.
 func (d *Document) compare(name, text string) (model.Answer, error) {
 	ours, theirs := d.ownProfile(), profile{}
-	if err := json.Unmarshal([]byte(text), &theirs); err != nil {
-		return model.Answer{}, fmt.Errorf("%s cannot be compared: %w", name, err)
+	// The page offers any document that has a timeline.
+	if json.Unmarshal([]byte(text), &theirs) != nil || theirs.Cores == nil {
+		return model.Answer{}, fmt.Errorf("%s cannot be compared: it is no PIM program", name)
 	}
 	facts := panel.Facts("", "This program", d.latency(), name, "none: it deadlocks")
 	if !theirs.Stuck {

@@ -112,6 +112,9 @@ func (d *Document) Answer(q model.Query, sink model.Sink, progress model.Progres
 		if _, err := fmt.Sscan(strings.NewReplacer(":", " ", ",", " ").Replace(q.Values["id"]), &at.Core, &at.PC); err != nil {
 			return model.Answer{}, errors.New("name a core and an instruction, as in j 3:120")
 		}
+		if t := d.run.Track(at.Core); t != nil && len(t.Core.Code) > 0 && (at.PC < 0 || int(at.PC) >= len(t.Core.Code)) {
+			return model.Answer{}, fmt.Errorf("the instructions of core %d are numbered from 0 to %d", at.Core, len(t.Core.Code)-1)
+		}
 		answer, err := d.details(&panel.Place{Row: int(at.Core), Item: int(at.PC)})
 		return model.Answer{Place: answer.Place}, err
 	case "range":
