@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 
 	"stagelight/model"
 	"stagelight/model/pim"
@@ -19,6 +18,9 @@ const (
 	headerSize = 12
 	recordSize = 20
 )
+
+// mostTrusted is the most instructions for which room is made before they are read.
+const mostTrusted = 1 << 22
 
 // fill reads as much of buffer as there is input for.
 func fill(in io.Reader, buffer []byte) (int, error) {
@@ -46,10 +48,8 @@ func (r *reader) records(in io.Reader) error {
 	}
 	count := int64(binary.LittleEndian.Uint32(buffer[8:]))
 	offset := func(index int64) int64 { return headerSize + index*recordSize }
-	if file, ok := in.(fs.File); ok && count <= MaxInstructions {
-		if info, err := file.Stat(); err == nil && info.Size() == offset(count) {
-			r.code.exact = make([]pim.Instr, count)
-		}
+	if r.trusting && count > 0 && count <= mostTrusted {
+		r.code.exact = make([]pim.Instr, count)
 	}
 
 	for done := int64(0); done < count; done = int64(r.code.length) {

@@ -12,7 +12,6 @@ import (
 	"math"
 	"path"
 	"slices"
-	"sort"
 	"strconv"
 	"sync"
 
@@ -77,16 +76,21 @@ type reader struct {
 	code    *staging
 	ownFile bool    // it is core_N.json or core_N.pim
 	source  *source // of such a file, once that is reserved
+	// trusting takes a header's word for the length of the code. One broken file ends that, so false counts cost little.
+	trusting bool
 }
 
 // Add reads one file that [Claims] accepted. Its error names the file and the
 // place in it, and leaves the loader of no further use. What is wrong within a
 // core's own file is left to Finish, as the core may come in its other form too.
 func (l *Loader) Add(name string, in io.Reader) error {
-	r := reader{file: &file{name: name}, loader: l, code: &staging{}}
+	r := reader{file: &file{name: name}, loader: l}
 	l.mutex.Lock()
+	r.trusting = len(l.broken) == 0
 	if n := len(l.spare); n > 0 {
 		r.code, l.spare = l.spare[n-1], l.spare[:n-1]
+	} else {
+		r.code = &staging{}
 	}
 	l.mutex.Unlock()
 
@@ -237,12 +241,7 @@ func (l *Loader) intact(s source) bool {
 
 // excuseBroken warns of each broken file whose core has an intact one, and fails on the first other.
 func (l *Loader) excuseBroken(report *model.Report) error {
-	var sources []source
-	for s := range l.broken {
-		sources = append(sources, s)
-	}
-	sort.Slice(sources, func(i, j int) bool { return l.sources[sources[i]] < l.sources[sources[j]] })
-	for _, s := range sources {
+	for _, s := range slices.SortedFunc(maps.Keys(l.broken), func(a, b source) int { return cmp.Compare(l.sources[a], l.sources[b]) }) {
 		other := source{s.core, !s.binary}
 		if !l.intact(other) {
 			return fmt.Errorf("%s: %w", l.sources[s], l.broken[s])

@@ -13,7 +13,7 @@ const blockLength = 4096
 // garbage and each core gets a slice of the exact size.
 type staging struct {
 	blocks []*[blockLength]pim.Instr
-	exact  []pim.Instr // takes their place where the size of the file bears out its header
+	exact  []pim.Instr // takes their place where a header gives the length
 	length int
 	bytes  [blockLength * recordSize]byte // the binary form of a block
 }

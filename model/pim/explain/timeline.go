@@ -144,7 +144,11 @@ func (w *timelineWriter) addStep(track *timing.Track, i int) {
 }
 
 // arrival returns when a recv or wait ends, and no time before the message was sent.
-func (w *timelineWriter) arrival(at pim.Ref, sent float64) float64 { return max(w.place(at).End, sent) }
+func (w *timelineWriter) arrival(at pim.Ref, sent float64) float64 {
+	track := w.run.Track(at.Core)
+	i, _ := track.Find(at.PC)
+	return max(track.Steps[i].End, sent)
+}
 
 // addDeadlock adds an arrow from each cause to what it waits for, side by side in the room after the end.
 func (w *timelineWriter) addDeadlock() {

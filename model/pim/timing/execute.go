@@ -130,7 +130,7 @@ func (s *simulator) advance(c *core, step int32) bool {
 			if in.Op == pim.Ld {
 				bytes = 1 // the address; the reply crosses the network for nothing
 			}
-			c.use(step, &c.port, Port, s.network(s.arch.MemoryLinkTime(c.Core.ID), bytes))
+			c.use(step, &c.port, Port, s.network(c.toMemory, bytes))
 		case useMemory:
 			if !s.inTurn(c, step) {
 				return false
@@ -142,7 +142,7 @@ func (s *simulator) advance(c *core, step int32) bool {
 			c.use(step, &s.global, GlobalMemory, rate.of(float64(in.Size())))
 			c.port.free = j.time
 		case request:
-			c.use(step, &c.port, Port, s.message(c.Core.ID, in.Peer(), 1))
+			c.use(step, &c.port, Port, s.message(c, in.Peer(), 1))
 			c.port.free += requestLinger
 		case meet:
 			if !s.meet(c, step) {

@@ -83,6 +83,9 @@ type core struct {
 	receiving        int32 // the step of its peer that the current send has met
 
 	local, port resource
+	// A network is a map, and too slow to ask for each message. Times are ns per flit.
+	toMemory, toPeer float64
+	peer             int32
 }
 
 func (c *core) job(step int32) *job { return &c.jobs[int(step)&(len(c.jobs)-1)] }
@@ -110,6 +113,8 @@ func (s *simulator) start(steps []int, inBits, outBits int32) {
 			unitAfter: [pim.NumUnits]int32{noStep, noStep, noStep, noStep, noStep},
 			holding:   noStep,
 			parked:    noStep,
+			toMemory:  s.arch.MemoryLinkTime(s.run.Program.Cores[i].ID),
+			toPeer:    s.arch.LinkTime(s.run.Program.Cores[i].ID, 0),
 		}
 		s.woken = append(s.woken, int32(len(s.cores)-1-i))
 	}

@@ -5,8 +5,11 @@ import "stagelight/model/pim"
 // requestLinger is how long a port stays busy after the request of a send has arrived.
 const requestLinger = 1 * psPerNS
 
-func (s *simulator) message(from, to int32, bytes float64) float64 {
-	return s.network(s.arch.LinkTime(from, to), bytes)
+func (s *simulator) message(from *core, to int32, bytes float64) float64 {
+	if from.peer != to {
+		from.peer, from.toPeer = to, s.arch.LinkTime(from.Core.ID, to)
+	}
+	return s.network(from.toPeer, bytes)
 }
 
 // core returns the state of a core by its id, or nil if the program has no such core.
@@ -24,12 +27,12 @@ func (s *simulator) meet(c *core, step int32) bool {
 	in := c.instr(step)
 	other := s.core(in.Peer())
 	if other == nil {
-		id, j := c.Core.ID, c.job(step)
+		back, j := s.arch.LinkTime(in.Peer(), c.Core.ID), c.job(step)
 		if in.Op == pim.Send {
-			j.time += s.message(in.Peer(), id, 1)
+			j.time += s.network(back, 1)
 		} else {
-			c.use(step, &c.port, Port, s.message(id, in.Peer(), 1))
-			j.time += s.message(in.Peer(), id, float64(in.Size()))
+			c.use(step, &c.port, Port, s.message(c, in.Peer(), 1))
+			j.time += s.network(back, float64(in.Size()))
 		}
 		return true
 	}
@@ -56,7 +59,7 @@ func (s *simulator) grant(sender *core, send int32, receiver *core, recv int32) 
 	if sent, expected := sender.instr(send).Size(), receiver.instr(recv).Size(); sent != expected {
 		s.add(SizeMismatch, sendRef, "sends %d B, but the recv at %v takes %d B", sent, recvRef, expected)
 	}
-	flight := s.message(receiver.Core.ID, sender.Core.ID, 1)
+	flight := s.message(receiver, sender.Core.ID, 1)
 	receiver.wait(recv, sender.job(send).time, Peer, sendRef)
 	receiver.use(recv, &receiver.port, Port, flight)
 	arrival := receiver.job(recv).time
@@ -81,7 +84,7 @@ func (s *simulator) transmit(c *core, step int32) {
 
 // enqueue leaves a message for the peer of a step on the port, and returns when it arrives.
 func (s *simulator) enqueue(c *core, step int32, bytes float64) float64 {
-	arrival := max(c.job(step).time, c.port.free) + s.message(c.Core.ID, c.instr(step).Peer(), bytes)
+	arrival := max(c.job(step).time, c.port.free) + s.message(c, c.instr(step).Peer(), bytes)
 	c.port = resource{arrival, c.Ref(int(step))}
 	return arrival
 }
