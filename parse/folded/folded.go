@@ -64,7 +64,10 @@ func Read(name string, r io.Reader, sink model.Sink, report *model.Report) (mode
 		}
 		return nil
 	})
-	if p.add(lines.Trim(rest)); len(p.tree.Frames) == 1 {
+	if err == nil { // a line that a fault cuts may have lost digits of its weight
+		p.add(lines.Trim(rest))
+	}
+	if len(p.tree.Frames) == 1 {
 		if err == nil {
 			return nil, fmt.Errorf("%s: no line is a stack with a weight, such as \"main;parse 12\"", name)
 		}

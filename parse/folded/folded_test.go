@@ -2,11 +2,14 @@ package folded_test
 
 import (
 	"bytes"
+	"errors"
+	"io"
 	"math"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"stagelight/model/flame"
 	"stagelight/parse/folded"
@@ -42,6 +45,13 @@ func TestStacks(t *testing.T) {
 		if folded.Sniff(file[0], []byte(file[1])) != want {
 			t.Errorf("%q: want %v", file, want)
 		}
+	}
+}
+
+func TestALineCutByAFaultIsLeftOut(t *testing.T) {
+	o := read.Open(io.MultiReader(strings.NewReader("a;b 500\na;c 12"), iotest.ErrReader(errors.New("the stream is cut"))))
+	if got := rewritten(t, o); got != "a;b 500\n" || !strings.Contains(o.Complaints(), "up to line 1: the stream is cut") {
+		t.Errorf("got %s%s", got, o.Complaints())
 	}
 }
 
