@@ -53,7 +53,7 @@ func (b *Builder) Name(text []byte) int32 {
 	n, ok := b.numbers[string(text)]
 	if !ok {
 		n = int32(len(b.d.names))
-		b.d.names = append(b.d.names, string(text))
+		b.d.names = append(model.Doubled(b.d.names), string(text))
 		b.numbers[b.d.names[n]] = n
 	}
 	*recent = n
@@ -127,7 +127,7 @@ func (b *Builder) Add(t *Track, s *Span) {
 // Sample adds a value to a counter.
 func (b *Builder) Sample(t *Track, time int64, value float64) {
 	b.cover(time, time)
-	t.section, t.samples = counters, append(t.samples, sample{time, value})
+	t.section, t.samples = counters, append(model.Doubled(t.samples), sample{time, value})
 }
 
 // Point adds a point of a flow.
@@ -142,6 +142,7 @@ func (b *Builder) Close(file string, clock Clock, report *model.Report) (*Docume
 	if b.first > b.last {
 		return nil, ErrEmpty
 	}
+	b.numbers = nil // the heap is at its largest from here on
 	d.setClock(clock, b.first, b.last)
 	for _, g := range b.groups {
 		if g.minor() {

@@ -47,8 +47,8 @@ func (d *Document) namesakes(name int32) panel.Block {
 		return panel.Block{}
 	}
 	facts := panel.Facts("All of this name", "Count", panel.Int(e.Count), "Total", d.withUnit(e.Total), "Self", d.withUnit(e.Self))
-	facts.Rows[0].Place = &panel.Place{Row: -1, Item: panel.WholeRow, Node: e.node}
-	longest := d.place(e.longest)
+	facts.Rows[0].Place = d.all().place(name)
+	longest := d.place(corpus{d}.locate(e.longest))
 	facts.Add("Longest", d.withUnit(longest.End-longest.Start)).Place = longest
 	return facts
 }

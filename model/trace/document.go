@@ -56,8 +56,8 @@ func (d *Document) tick(time float64) int64 {
 
 // length writes a length of time, given in units.
 func (d *Document) length(time float64) string {
-	if nanoseconds := map[string]float64{"ns": 1, "µs": 1e3}[d.clock.Unit]; nanoseconds != 0 {
-		return panel.Duration(time * nanoseconds)
+	if scale := nanoseconds[d.clock.Unit]; scale != 0 {
+		return panel.Duration(time * scale)
 	}
 	return panel.Number(time)
 }

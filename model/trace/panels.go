@@ -43,7 +43,10 @@ func (s selfTimes) Add(name int32, time float64) { s[name].Self += time }
 func (d *Document) tally(from, to float64) *tally {
 	entries := make([]entry, len(d.names))
 	n, first, last := flame.NewNester(selfTimes(entries), from, to, false), d.tick(from), d.tick(to)
-	totals, counted := make([]int64, len(d.names)), make([]ref, len(d.names)) // the span that reaches furthest so far
+	sums := make([]struct {
+		total, longest int64
+		furthest       int32 // one more than the number of the span that reaches furthest so far
+	}, len(d.names))
 	for _, t := range d.measured() {
 		d.feed(n, t, flame.Root, func(name int32) int32 { return name })
 		for i := range t.spans[:t.from(last)] {
@@ -51,24 +54,23 @@ func (d *Document) tally(from, to float64) *tally {
 			if s.End <= first && s.Start < first {
 				continue
 			}
-			e, start := &entries[s.Name], max(s.Start, first)
-			if e.Count++; e.Count == 1 || s.End-s.Start > e.longest.span().End-e.longest.span().Start {
-				e.longest = ref{t, int32(i)}
+			e, sum, start, number := &entries[s.Name], &sums[s.Name], max(s.Start, first), t.first+int32(i)
+			if e.Count++; e.Count == 1 || s.End-s.Start > sum.longest {
+				e.longest, sum.longest = number, s.End-s.Start
 			}
-			if before := counted[s.Name]; before.track == t && !t.loose {
-				start = max(start, before.span().End)
+			if before := sum.furthest - 1 - t.first; before >= 0 && !t.loose {
+				start = max(start, t.spans[before].End)
 			}
 			if end := min(s.End, last); end > start {
-				totals[s.Name], counted[s.Name] = totals[s.Name]+end-start, ref{t, int32(i)}
+				sum.total, sum.furthest = sum.total+end-start, number+1
 			}
 		}
 	}
 	n.Close()
 	for name := range entries {
-		e := &entries[name]
-		e.Name, e.node, e.Total = d.name(int32(name)), int32(name+1), d.units(totals[name])
+		entries[name].Total = d.units(sums[name].total)
 	}
-	return &tally{entries, d.clock.Unit, "Count", d.length}
+	return &tally{entries, d.name, 1, d.clock.Unit, "Count", d.length}
 }
 
 func (d *Document) all() *tally {

@@ -20,11 +20,13 @@ type Profile struct {
 	finder search.Finder
 }
 
-// NewProfile publishes the flame graph of a tree.
-func NewProfile(tree *flame.Tree, sink model.Sink) *Profile {
-	p := &Profile{tree: tree, totals: tree.Totals(), names: &tally{make([]entry, len(tree.Names)), tree.Unit, "Places", panel.Number}}
+// NewProfile publishes the flame graph of a tree that is complete.
+func NewProfile(built *flame.Tree, sink model.Sink) *Profile {
+	tree := &flame.Tree{Unit: built.Unit, Names: built.Names, Frames: built.Frames} // without its indexes, which are most of it
+	name := func(number int32) string { return tree.Names[number] }
+	p := &Profile{tree: tree, totals: tree.Totals(), names: &tally{make([]entry, len(tree.Names)), name, 0, tree.Unit, "Places", panel.Number}}
 	for name, total := range tree.TotalsByName() {
-		p.names.entries[name] = entry{Name: tree.Names[name], Total: total, node: int32(name)}
+		p.names.entries[name].Total = total
 	}
 	for _, frame := range tree.Frames[1:] {
 		e := &p.names.entries[frame.Name]

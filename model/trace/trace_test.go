@@ -102,8 +102,31 @@ func TestCompare(t *testing.T) {
 	a, b := sample(t, 20), sample(t, 50)
 	q := model.Query{Name: "compare", Values: map[string]string{"profile": b.ask(model.Query{Name: "profile"}).Text}}
 	a.want(a.ask(q).Panels, "kernel|25|55|-30|+0\nmain|70|70|0|+0")
+	if place := a.ask(q).Panels[0].Blocks[0].Rows[0].Place; *place != *a.Panels()[1].Blocks[0].Rows[2].Place {
+		t.Errorf("the kernel is at %+v", place)
+	}
 	q.Values["profile"] = `{"End":1}`
 	if _, err := a.Answer(q, nil, nil); err == nil {
 		t.Error("a trace is compared with something else")
+	}
+}
+
+func TestCompareConvertsUnitsOfTime(t *testing.T) {
+	of := func(clock trace.Clock, name string, ticks int64) document {
+		b := trace.NewBuilder(model.Discard)
+		track := b.Group("p").Add(trace.NewTrack("t"))
+		b.Add(track, &trace.Span{End: ticks, Name: b.Name([]byte("f"))})
+		b.Add(track, &trace.Span{Start: ticks, End: ticks + 100, Name: b.Name([]byte(name))})
+		d, _ := b.Close("t", clock, &model.Report{})
+		return document{d, t, &model.Memory{}}
+	}
+	chrome, perfetto := of(trace.Clock{Unit: "µs", PerUnit: 1000}, "a", 900), of(trace.Clock{Unit: "ns", PerUnit: 1}, "b", 500)
+	against := func(other document) model.Query {
+		return model.Query{Name: "compare", Values: map[string]string{"profile": other.ask(model.Query{Name: "profile"}).Text}}
+	}
+	chrome.want(chrome.ask(against(perfetto)).Panels, "f|900 ns|500 ns|400 ns|+0", "a|100 ns|0 ns|100 ns|+1", "b|0 ns|100 ns|-100 ns|-1")
+	perfetto.want(perfetto.ask(against(chrome)).Panels, "f|500 ns|900 ns|-400 ns|+0")
+	if _, err := chrome.Answer(against(sample(t, 1)), nil, nil); err == nil || !strings.Contains(err.Error(), "it counts cycles, not µs") {
+		t.Errorf("against cycles: %v", err)
 	}
 }
