@@ -107,7 +107,7 @@ func (v *View) drawArrow(f *viewer.Frame, l *scene.Layer, font scene.Font, item 
 	if !legible(f, font) {
 		return
 	}
-	text := label(item)
+	text := string(item.AppendLabel(nil))
 	if item.From.Column == sequence.Edge {
 		text += " from core " + strconv.Itoa(int(item.From.Core))
 	} else if item.To.Column == sequence.Edge {

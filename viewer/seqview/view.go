@@ -139,7 +139,7 @@ func (v *View) Pick(f *viewer.Frame, x, y float64) (panel.Place, bool) {
 // Tooltip implements [viewer.View].
 func (v *View) Tooltip(f *viewer.Frame, _ panel.Place, x, y float64) panel.Panel {
 	item, _ := v.itemAt(f, x, y)
-	tip, facts := panel.Panel{Title: label(item)}, panel.Facts("")
+	tip, facts := panel.Panel{Title: string(item.AppendLabel(nil))}, panel.Facts("")
 	for i, end := range ends(item) {
 		where := "has no such instruction"
 		if end.First >= 0 {
@@ -154,8 +154,4 @@ func (v *View) Tooltip(f *viewer.Frame, _ panel.Place, x, y float64) panel.Panel
 		tip.Title, tip.Blocks = "Work between transfers", append(tip.Blocks, panel.Code("", strings.Join(v.d.Notes[item.Note].Lines, "\n")))
 	}
 	return tip
-}
-
-func label(item *sequence.Item) string {
-	return string(item.AppendLabel(nil)) + [...]string{sequence.Mismatch: ", sizes differ", sequence.Blocked: ", never met"}[item.Kind]
 }
