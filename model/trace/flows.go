@@ -19,8 +19,12 @@ func (t *Track) bind(all []bound) []bound {
 		if p.Next && next < len(t.spans) {
 			a.time, a.index = t.spans[next].Start, int32(next)
 		} else {
-			for int(a.index+1) < len(t.spans) && t.spans[a.index+1].Start == p.Time && int(a.index)-next < deepest {
-				a.index++
+			for i := next; i < min(len(t.spans), next+deepest) && t.spans[i].Start == p.Time; i++ {
+				if s := &t.spans[i]; !p.Ends || s.End == p.Time {
+					if a.index = int32(i); p.Name != 0 && s.Name == p.Name {
+						break
+					}
+				}
 			}
 			for depth := 0; a.index >= 0 && t.spans[a.index].End < p.Time; depth++ {
 				if a.index = t.spans[a.index].parent; depth == deepest {

@@ -117,6 +117,26 @@ type Point struct {
 	Flow int64 // any number that its points share
 	Role Role
 	Next bool // in the first span from that time on instead
+
+	// Where a span's own event gives the point, these tell it from others that start or end at that time.
+	Ends bool
+	Name int32
+}
+
+// Point returns a point of a flow that an event names itself.
+func (s *Span) Point(flow int64, role Role) Point {
+	return Point{Time: s.Start, Flow: flow, Role: role, Ends: s.Kind == End, Name: s.Name}
+}
+
+// BoundRole returns the role of one of Chrome's events with a bind_id, whose flow comes in, goes out or both.
+func BoundRole(in, out bool) Role {
+	switch {
+	case in && out:
+		return Step
+	case in:
+		return Arrival
+	}
+	return Source
 }
 
 // A ref names a span.

@@ -49,6 +49,7 @@ func Read(name string, r io.Reader, sink model.Sink, report *model.Report) (mode
 		err = p.done
 	}
 	p.warnOfSkipped()
+	p.operations, p.flows = nil, nil // the heap is at its largest from here on
 	document, empty := p.Close(name, p.clock(), report)
 	switch {
 	case empty != nil && err != nil:

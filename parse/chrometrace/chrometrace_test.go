@@ -85,6 +85,11 @@ var cases = []struct{ what, events, want string }{
 			"ph:'s',id:1,cat:'p',ts:4|ph:'f',id:1,cat:'p',bp:'e',ts:1|ph:'f',id:1,cat:'q',bp:'e',ts:5",
 		"Process/Thread: a 0-2 b 3-5\nThread#0@0 -> Thread#1@3\nThread#1@4 -> Thread#0@1",
 	},
+	{
+		"a flow that a span names is its own, though another starts with it",
+		"ph:'X',name:'a',ts:0,dur:2,bind_id:1,flow_out:true|ph:'X',name:'b',ts:0,dur:1|ph:'X',name:'c',ts:3,dur:2,bind_id:1,flow_in:true|ph:'i',name:'d',ts:3",
+		"Process/Thread: a 0-2 >b 0-1 c 3-5 >d 3-3\nThread#0@0 -> Thread#2@3",
+	},
 	{"arguments that are not JSON", "ph:'X',name:'a',ts:0,dur:1,args:{loss:NaN}", `Process/Thread: a 0-1 args={"loss":NaN}`},
 }
 
@@ -139,6 +144,18 @@ func TestFaults(t *testing.T) {
 	for _, text := range []string{`{"a":{"ph":1}}`, `["ph"]`, `{"a":"traceEvents"}`, `"ph"`, `[[{"ph":"X"}]]`} {
 		if chrometrace.Sniff([]byte(text)) {
 			t.Errorf("%s is taken for a trace", text)
+		}
+	}
+}
+
+func TestAStrayFirstTimeCostsOnlyItself(t *testing.T) {
+	const late = "1695835542481129"
+	for list, want := range map[string]string{
+		"ph:'i',ts:0|ph:'M',ts:0|ph:'M',ts:0|ph:'i',name:'a',ts:" + late + "|ph:'i',name:'b',ts:" + late: "a " + late + "-" + late + " b " + late + "-" + late,
+		"ph:'i',ts:" + late + "|ph:'i',name:'a',ts:1|ph:'i',name:'b',ts:2":                               "a 1-1 b 2-2",
+	} {
+		if o := open(events(list)); o.Spans() != "Process/Thread: "+want || o.Count != 1 || !strings.HasPrefix(o.Complaints(), "t:1: an event is left out") {
+			t.Errorf("got %s\n%s", o.Spans(), o.Complaints())
 		}
 	}
 }

@@ -32,7 +32,7 @@ func (p *parser) add(line int64) {
 				t = p.sum(p.get(fieldThread))
 			}
 			if p.addSpan(t, &s); p.has(fieldFlow) && (p.flag(fieldFlowIn) || p.flag(fieldFlowOut)) {
-				p.boundFlow(t, s.Start)
+				p.boundFlow(t, &s)
 			}
 		}
 	case isSpan:
@@ -70,17 +70,50 @@ func (p *parser) warnOfSkipped() {
 	}
 }
 
+// furthest is how many microseconds an event may be from the origin.
+const furthest = trace.MaxTicks / 2000
+
+func near(a, b int64) bool { return max(a-b, b-a) <= furthest }
+
+// usualTime returns the time of the first event or, if most that follow are out of its reach, one of theirs.
+// A stray 0 among times since 1970 must not cost all the others.
+func (p *parser) usualTime(first int64) int64 {
+	event, at, line := p.event, p.at, p.line
+	defer func() { p.event, p.at, p.line = event, at, line }()
+	lead, other := 1, first
+	for range 1000 {
+		for p.peek() == ',' {
+			p.at++
+		}
+		if p.peek() != '{' || p.readEvent() != nil {
+			break
+		}
+		if ts, ok := parseMicros(p.get(fieldTime)); !ok || string(p.get(fieldPhase)) == "M" {
+			continue
+		} else if near(ts.whole, first) {
+			lead++
+		} else {
+			lead, other = lead-1, ts.whole
+		}
+	}
+	if lead < 0 {
+		return other
+	}
+	return first
+}
+
 // span returns the event's kind and times, or warns.
 func (p *parser) span(line int64) (s trace.Span, ok bool) {
-	const furthest = trace.MaxTicks / 2000
 	ts, ok := parseMicros(p.get(fieldTime))
 	if !ok {
 		return s, p.badTime(line, fieldTime)
 	}
-	if !p.hasOrigin && ts.whole > furthest/2 {
-		p.origin = ts.whole
+	if !p.hasOrigin {
+		if usual := p.usualTime(ts.whole); usual > furthest/2 {
+			p.origin = usual
+		}
 	}
-	if p.hasOrigin = true; ts.whole-p.origin > furthest || p.origin-ts.whole > furthest {
+	if p.hasOrigin = true; !near(ts.whole, p.origin) {
 		p.report.Warn(p.name, line, "an event is left out: at %s it is over 36 years from the others", p.get(fieldTime))
 		return s, false
 	}
@@ -120,14 +153,8 @@ func (p *parser) addSpan(t *trace.Track, s *trace.Span) {
 }
 
 // boundFlow adds the points of a span that names its flow itself.
-func (p *parser) boundFlow(t *trace.Track, time int64) {
-	point := trace.Point{Time: time, Flow: p.intern(p.get(fieldFlow))}
-	if p.flag(fieldFlowIn) && p.flag(fieldFlowOut) {
-		point.Role = trace.Step
-	} else if p.flag(fieldFlowIn) {
-		point.Role = trace.Arrival
-	}
-	p.Point(t, point)
+func (p *parser) boundFlow(t *trace.Track, s *trace.Span) {
+	p.Point(t, s.Point(p.intern(p.get(fieldFlow)), trace.BoundRole(p.flag(fieldFlowIn), p.flag(fieldFlowOut))))
 }
 
 // counters adds a value to one counter for each of the event's arguments.
