@@ -16,16 +16,23 @@ type event struct {
 	name, category     []byte
 	value              float64
 	flows, endingFlows []uint64
+	// Any event may carry values of counters: integers, and the bits of floats.
+	counterTracks, counterValues [2][]uint64
 
 	// Chrome still writes some events in the terms of its JSON.
-	phase    byte
-	duration int64
-	id       [2]uint64 // the field, and its value
+	phase           byte
+	duration        int64
+	id              [2]uint64 // the field, and its value
+	flow, direction uint64
 }
 
 func (p *parser) readEvent(data []byte, s *sequence) (ok bool) {
 	e := &p.event
-	*e, p.args = event{track: s.track, flows: e.flows[:0], endingFlows: e.endingFlows[:0]}, append(p.args[:0], '{')
+	emptied := func(lists [2][]uint64) [2][]uint64 { return [2][]uint64{lists[0][:0], lists[1][:0]} }
+	*e, p.args = event{
+		track: s.track, category: e.category[:0], flows: e.flows[:0], endingFlows: e.endingFlows[:0],
+		counterTracks: emptied(e.counterTracks), counterValues: emptied(e.counterValues),
+	}, append(p.args[:0], '{')
 	m := message{rest: data}
 	for m.next() {
 		switch m.number {
@@ -38,12 +45,18 @@ func (p *parser) readEvent(data []byte, s *sequence) (ok bool) {
 		case eventNameID:
 			e.name = s.text(internedNames, m.value)
 		case eventCategory:
-			e.category = m.bytes
+			e.addCategory(m.bytes)
 		case eventCategoryID:
-			if m.bytes != nil {
-				m.value, _ = protowire.ConsumeVarint(m.bytes)
+			var ids [4]uint64
+			for _, id := range m.appendRepeated(ids[:0], protowire.ConsumeVarint) {
+				e.addCategory(s.text(internedCategories, id))
 			}
-			e.category = s.text(internedCategories, m.value)
+		case eventIntegerTracks, eventFloatTracks:
+			m.addCounterTracks(&e.counterTracks)
+		case eventIntegers:
+			e.counterValues[0] = m.appendRepeated(e.counterValues[0], protowire.ConsumeVarint)
+		case eventFloats:
+			e.counterValues[1] = m.appendRepeated(e.counterValues[1], protowire.ConsumeFixed64)
 		case eventInteger:
 			e.value = float64(int64(m.value))
 		case eventFloat:
@@ -66,6 +79,23 @@ func (p *parser) readEvent(data []byte, s *sequence) (ok bool) {
 	return !m.broken
 }
 
+// addCategory joins categories with commas, as the JSON format does.
+func (e *event) addCategory(text []byte) {
+	if len(e.category) > 0 {
+		e.category = append(e.category, ',')
+	}
+	e.category = append(e.category, text...)
+}
+
+// addCounterTracks reads a field that names the tracks of an event's integers or floats.
+func (m *message) addCounterTracks(tracks *[2][]uint64) {
+	list := &tracks[0]
+	if m.number == eventFloatTracks {
+		list = &tracks[1]
+	}
+	*list = m.appendRepeated(*list, protowire.ConsumeVarint)
+}
+
 func (e *event) readLegacy(data []byte, s *sequence) {
 	for m := (message{rest: data}); m.next(); {
 		switch m.number {
@@ -77,6 +107,10 @@ func (e *event) readLegacy(data []byte, s *sequence) {
 			e.duration = int64(min(m.value, trace.MaxTicks/2000)) * 1000
 		case legacyID, legacyLocalID, legacyGlobalID:
 			e.id = [2]uint64{uint64(m.number), m.value}
+		case legacyFlow:
+			e.flow = m.value
+		case legacyDirection:
+			e.direction = m.value
 		}
 	}
 }
@@ -96,13 +130,17 @@ func (p *parser) addEvent(data []byte, time int64, s *sequence) {
 	e, own := &p.event, p.track(p.event.track)
 	t, span := own.Track, trace.Span{Start: time - p.origin, End: time - p.origin + p.event.duration}
 	kind, known := trace.KindOf(e.phase)
+	p.countExtras(span.Start, s)
 	switch {
 	case e.kind == typeCounter:
-		p.count(own, span.Start)
+		p.count(own, span.Start, e.value, s)
 		return
 	case e.kind >= typeBegin && e.kind <= typeInstant:
 		kind = [...]trace.Kind{typeBegin: trace.Begin, typeEnd: trace.End, typeInstant: trace.Instant}[e.kind]
 	case !known:
+		if e.phase != 0 && e.phase != 'M' {
+			p.skipped++
+		}
 		return
 	case trace.Asynchronous(e.phase):
 		t = p.operation(own)
@@ -111,21 +149,40 @@ func (p *parser) addEvent(data []byte, time int64, s *sequence) {
 	p.Add(t, &span)
 	for i, ids := range [...][]uint64{e.flows, e.endingFlows} {
 		for _, id := range ids {
-			p.Point(t, trace.Point{Time: span.Start, Flow: int64(id), Role: [...]trace.Role{trace.Step, trace.Target}[i]})
+			p.Point(t, span.Point(int64(id), [...]trace.Role{trace.Step, trace.Target}[i]))
+		}
+	}
+	if e.direction != 0 {
+		p.Point(t, span.Point(int64(e.flow), trace.BoundRole(e.direction&flowIn != 0, e.direction&flowOut != 0)))
+	}
+}
+
+// countExtras adds the values that come with an event, but for the thread's own clocks, which come with every one.
+func (p *parser) countExtras(time int64, s *sequence) {
+	for kind, values := range &p.event.counterValues {
+		tracks := p.event.counterTracks[kind]
+		if len(tracks) == 0 {
+			tracks = s.counterTracks[kind]
+		}
+		for i, bits := range values[:min(len(values), len(tracks))] {
+			if t := p.track(tracks[i]); !t.builtIn {
+				p.count(t, time, [...]float64{float64(int64(bits)), math.Float64frombits(bits)}[kind], s)
+			}
 		}
 	}
 }
 
-func (p *parser) count(t *track, time int64) {
-	value := p.event.value * t.multiplier
-	if t.incremental {
-		value += t.sum
+func (p *parser) count(t *track, time int64, value float64, s *sequence) {
+	if value *= t.multiplier; t.incremental {
+		value += s.sums[t]
 	}
 	if math.IsNaN(value) || math.IsInf(value, 0) {
 		p.warn("its counter's value is no number")
 		return
 	}
-	t.sum = value
+	if t.incremental {
+		s.sums[t] = value
+	}
 	p.Sample(t.Track, time, value)
 }
 

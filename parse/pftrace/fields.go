@@ -99,6 +99,7 @@ const (
 	threadName  = 5
 	processName = 6
 
+	counterBuiltIn     = 1
 	counterUnit        = 3
 	counterMultiplier  = 4
 	counterIncremental = 5
@@ -110,21 +111,28 @@ const (
 	eventType           = 9
 	eventNameID         = 10
 	eventTrack          = 11
+	eventIntegers       = 12
 	eventCategory       = 22
 	eventName           = 23
 	eventInteger        = 30
+	eventIntegerTracks  = 31
 	eventOldFlows       = 36
 	eventOldEndingFlows = 42
 	eventFloat          = 44
+	eventFloatTracks    = 45
+	eventFloats         = 46
 	eventFlows          = 47
 	eventEndingFlows    = 48
 
-	legacyNameID   = 1
-	legacyPhase    = 2
-	legacyDuration = 3
-	legacyID       = 6
-	legacyLocalID  = 10
-	legacyGlobalID = 11
+	legacyNameID    = 1
+	legacyPhase     = 2
+	legacyDuration  = 3
+	legacyID        = 6
+	legacyFlow      = 8
+	legacyLocalID   = 10
+	legacyGlobalID  = 11
+	legacyDirection = 13
+	flowIn, flowOut = 1, 2 // its bits
 
 	internedCategories      = 1
 	internedNames           = 2

@@ -13,11 +13,11 @@ import (
 	"slices"
 
 	"github.com/klauspost/compress/zlib"
+	"github.com/klauspost/compress/zstd"
 
 	"stagelight/model"
 	"stagelight/model/panel"
 	"stagelight/model/trace"
-	"stagelight/parse/unpack"
 )
 
 // MaxPacket is the size of the largest packet.
@@ -52,18 +52,22 @@ type parser struct {
 	name   string
 	report *model.Report
 
-	packets, kernel int // counts
-	sequences       map[uint64]*sequence
-	tracks          map[uint64]*track
-	declared        []*track
-	operations      map[[3]uint64]*trace.Track
-	asynchronous    *trace.Group // of the operations
-	latest          *sequence
-	clocks          clocks
-	origin          int64
-	hasOrigin       bool
-	event           event
-	args            []byte
+	packets, kernel, skipped int // counts
+	sequences                map[uint64]*sequence
+	tracks                   map[uint64]*track
+	declared                 []*track
+	operations               map[[3]uint64]*trace.Track
+	asynchronous             *trace.Group // of the operations
+	latest                   *sequence
+	clocks                   clocks
+	origin                   int64
+	hasOrigin                bool
+	event                    event
+	args                     []byte
+
+	// These serve one compressed packet after another, since their buffers are larger than most.
+	zstd     *zstd.Decoder
+	unpacked *bufio.Reader
 }
 
 // Read returns the document of a trace. It fails only where there is nothing to show.
@@ -72,7 +76,7 @@ func Read(name string, r io.Reader, sink model.Sink, report *model.Report) (mode
 		Builder: trace.NewBuilder(sink), name: name, report: report, clocks: clocks{bootClock, map[uint64]*clock{}},
 		sequences: map[uint64]*sequence{}, tracks: map[uint64]*track{}, operations: map[[3]uint64]*trace.Track{},
 	}
-	err := p.stream(r, false)
+	err := p.stream(bufio.NewReaderSize(r, bufferSize))
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errors.New("the file ends early")
 	}
@@ -90,11 +94,15 @@ func Read(name string, r io.Reader, sink model.Sink, report *model.Report) (mode
 	if p.kernel > 0 {
 		report.Notice("Only track events are shown, and not the kernel's (ftrace).")
 	}
+	if p.skipped > 0 {
+		report.Notice("Of Chrome's legacy events, only spans and instants are shown. That leaves out %s.", panel.Count(p.skipped, "event"))
+	}
 	return document, nil
 }
 
-func (p *parser) stream(from io.Reader, inner bool) error {
-	r := bufio.NewReaderSize(from, 64<<10)
+const bufferSize = 64 << 10
+
+func (p *parser) stream(r *bufio.Reader) error {
 	var long bytes.Buffer
 	for {
 		tag, err := r.ReadByte()
@@ -122,7 +130,7 @@ func (p *parser) stream(from io.Reader, inner bool) error {
 			err = io.ErrUnexpectedEOF
 		}
 		if err = cmp.Or(err, p.Err()); err == nil {
-			err = p.packet(packet, inner)
+			err = p.packet(packet, r == p.unpacked)
 		}
 		if err != nil {
 			return err
@@ -188,14 +196,25 @@ func (p *parser) warn(reason string) {
 }
 
 func (p *parser) unpack(packed []byte, deflated bool) (err error) {
-	var r io.Reader
+	if p.unpacked == nil {
+		p.unpacked = bufio.NewReaderSize(nil, bufferSize)
+		// Without concurrency the decoder starts no goroutine, so it needs no Close.
+		if p.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1)); err != nil {
+			return err
+		}
+	}
+	var r io.Reader = p.zstd
 	if deflated {
 		r, err = zlib.NewReader(bytes.NewReader(packed))
 	} else {
-		r, err = unpack.Stream(bytes.NewReader(packed))
+		err = p.zstd.Reset(bytes.NewReader(packed))
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		p.unpacked.Reset(r)
+		err = p.stream(p.unpacked)
 	}
-	return p.stream(r, true)
+	if err != nil && p.Err() == nil {
+		return errors.New("a compressed packet is damaged (" + err.Error() + ")") // and if it is cut, the file is not
+	}
+	return err
 }

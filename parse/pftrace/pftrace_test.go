@@ -6,9 +6,12 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/klauspost/compress/zstd"
 
 	"stagelight/parse/parsetest"
 	"stagelight/parse/pftrace"
@@ -70,24 +73,92 @@ func deflated(packets message) message {
 	return trace(m.Add(50, packed.Bytes()))
 }
 
+// zstandard packs as a stream does, whose header gives a window and no size.
+func zstandard(packets message) message {
+	var packed bytes.Buffer
+	w, _ := zstd.NewWriter(&packed, zstd.WithEncoderConcurrency(1))
+	_, _ = w.Write(packets)
+	_ = w.Flush()
+	_ = w.Close()
+	return trace(m.Add(133, packed.Bytes()))
+}
+
 func TestTraces(t *testing.T) {
 	for _, c := range []struct {
 		data       message
 		unit, want string
-	}{{calyx, "cycles", calyxSpans}, {sdk, "ns", sdkSpans}, {deflated(sdk), "ns", sdkSpans}} {
+	}{
+		{calyx, "cycles", calyxSpans}, {sdk, "ns", sdkSpans}, {deflated(sdk), "ns", sdkSpans}, {zstandard(sdk), "ns", sdkSpans},
+		{slices.Concat(zstandard(trace(track(9, 0, "idle"))), zstandard(calyx)), "cycles", calyxSpans},
+	} {
 		if o := read.Open(bytes.NewReader(c.data)); o.Spans() != c.want || o.Timeline().Unit != c.unit || o.Count > 0 || !pftrace.Sniff(c.data) {
 			t.Errorf("got\n%s\nwant\n%s\n%s", o.Spans(), c.want, o.Complaints())
 		}
 	}
 }
 
+func TestCompressedPacketsShareTheirWindow(t *testing.T) {
+	const packets = 100
+	data := bytes.Repeat(zstandard(trace(event(1, 3, 1, "a"))), packets)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	o := read.Open(bytes.NewReader(data))
+	runtime.ReadMemStats(&after)
+	if allocated := after.TotalAlloc - before.TotalAlloc; strings.Count(o.Spans(), "a 1-1") != packets || allocated > 32<<20 {
+		t.Errorf("%d bytes for %s", allocated, o.Spans())
+	}
+}
+
+func TestWhatEventsCarry(t *testing.T) {
+	counter := func(id int64, name string, descriptor message) message {
+		return m.Add(60, m.Int(1, id).Add(2, message(name)).Add(8, descriptor))
+	}
+	on := func(time int64, fields message) message { return m.Int(8, time).Add(11, fields) }
+	slice := func(kind int64, name string) message { return m.Int(9, kind).Int(11, 1).Add(23, message(name)) }
+	step := m.Int(9, 4).Int(11, 2).Int(30, 5)
+	for _, c := range []struct {
+		data message
+		want string
+	}{
+		{trace(counter(2, "n", m.Int(5, 1)), on(1, step), on(2, step), on(3, step).Int(13, 1)), "Tracks/n: 5@1 10@2 5@3"},
+		{
+			trace(counter(2, "n", m), counter(3, "x", m), counter(4, "thread time", m.Int(1, 1)), m.Add(59, m.Add(11, m.Int(31, 4).Int(31, 2))),
+				on(1, slice(1, "a").Int(12, 900).Int(12, -7)), on(2, slice(2, "").Int(31, 2).Int(12, 8).Int(45, 3).Fixed(46, math.Float64bits(0.5)))),
+			"Tracks/t: a 1-2\nTracks/n: -7@1 8@2\nTracks/x: 0.5@2",
+		},
+		{
+			trace(m.Add(12, m.Add(1, m.Int(1, 1).Add(2, message("gpu"))).Add(1, m.Int(1, 2).Add(2, message("io")))),
+				on(1, slice(3, "a").Add(3, message{1, 2})), on(2, slice(3, "b").Add(22, message("p")).Add(22, message("q")))),
+			"Tracks/t: a 1-1 cat=gpu,io b 2-2 cat=p,q",
+		},
+		{ // Flows keep to the slice that names them, at a begin and at an end.
+			trace(on(0, slice(1, "a").Fixed(47, 9)), on(0, slice(3, "b")), on(2, slice(2, "")),
+				on(3, slice(1, "c")), on(4, slice(2, "").Fixed(47, 9)), on(4, slice(1, "d")), on(5, slice(2, ""))),
+			"Tracks/t: a 0-2 >b 0-0 c 3-4 d 4-5\nt#0@0 -> t#2@4",
+		},
+		{
+			trace(on(0, slice(3, "a").Add(6, m.Int(8, 7).Int(13, 2))), on(1, slice(3, "b").Add(6, m.Int(8, 7).Int(13, 1)))),
+			"Tracks/t: a 0-0 b 1-1\nt#0@0 -> t#1@1",
+		},
+	} {
+		if o := read.Open(bytes.NewReader(slices.Concat(trace(track(1, 0, "t")), c.data))); o.Spans() != c.want || o.Count > 0 {
+			t.Errorf("got\n%s\nwant\n%s\n%s", o.Spans(), c.want, o.Complaints())
+		}
+	}
+	if o := read.Open(bytes.NewReader(slices.Concat(calyx, trace(on(1, m.Add(6, m.Int(2, 'P'))))))); !strings.Contains(fmt.Sprint(o.Notices), "leaves out 1 event") {
+		t.Errorf("a sample gives %q", o.Notices)
+	}
+}
+
 func TestFaults(t *testing.T) {
 	for want, data := range map[string]message{
-		"shown up to packet 9: the file ends early": slices.Concat(calyx, sdk[:5]),
-		"what follows is not a packet":              slices.Concat(calyx, message("junk")),
-		"packet 10 is left out: it is damaged":      slices.Concat(calyx, trace(message{0x5a, 9})),
-		"longer than the limit":                     slices.Concat(calyx, message{0x0a, 0xff, 0xff, 0xff, 0xff, 0x7f}),
-		"compressed packets lie within others":      slices.Concat(calyx, deflated(deflated(sdk))),
+		"shown up to packet 9: the file ends early":       slices.Concat(calyx, sdk[:5]),
+		"what follows is not a packet":                    slices.Concat(calyx, message("junk")),
+		"packet 10 is left out: it is damaged":            slices.Concat(calyx, trace(message{0x5a, 9})),
+		"longer than the limit":                           slices.Concat(calyx, message{0x0a, 0xff, 0xff, 0xff, 0xff, 0x7f}),
+		"a compressed packet is damaged":                  slices.Concat(calyx, trace(m.Add(133, message("junk")))),
+		"a compressed packet is damaged (unexpected EOF)": slices.Concat(calyx, zstandard(sdk[:5])),
+		"compressed packets lie within others":            slices.Concat(calyx, deflated(deflated(sdk))),
 	} {
 		if o := read.Open(bytes.NewReader(data)); o.Spans() != calyxSpans || !strings.Contains(o.Complaints(), want) {
 			t.Errorf("want %q, got %s", want, o.Complaints())

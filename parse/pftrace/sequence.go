@@ -4,10 +4,14 @@ import "cmp"
 
 // A sequence is the state that the packets of one writer share.
 type sequence struct {
-	id           uint64
-	texts        map[[2]uint64][]byte // by table and id
-	clocks       map[uint64]*clock
-	clock, track uint64 // defaults
+	id     uint64
+	texts  map[[2]uint64][]byte // by table and id
+	clocks map[uint64]*clock
+	sums   map[*track]float64 // of the counters that come as steps
+
+	// Defaults.
+	clock, track  uint64
+	counterTracks [2][]uint64
 }
 
 func (p *parser) sequence(id uint64, cleared bool) *sequence {
@@ -16,10 +20,10 @@ func (p *parser) sequence(id uint64, cleared bool) *sequence {
 		s = p.sequences[id]
 	}
 	if s == nil {
-		s = &sequence{id: id, texts: map[[2]uint64][]byte{}, clocks: map[uint64]*clock{}}
+		s = &sequence{id: id, texts: map[[2]uint64][]byte{}, clocks: map[uint64]*clock{}, sums: map[*track]float64{}}
 		p.sequences[id] = s
 	} else if cleared {
-		s.texts, s.clock, s.track = map[[2]uint64][]byte{}, 0, 0
+		*s = sequence{id: id, texts: map[[2]uint64][]byte{}, clocks: s.clocks, sums: map[*track]float64{}}
 	}
 	p.latest = s
 	return s
@@ -47,13 +51,19 @@ func (s *sequence) intern(data []byte) {
 func (s *sequence) text(table, id uint64) []byte { return s.texts[[2]uint64{table, id}] }
 
 func (s *sequence) setDefaults(data []byte) {
+	if data != nil {
+		s.counterTracks = [2][]uint64{}
+	}
 	for m := (message{rest: data}); m.next(); {
 		if m.number == packetClock {
 			s.clock = m.value
 		}
 		for event := (message{rest: m.bytes}); m.number == packetEvent && event.next(); {
-			if event.number == eventTrack {
+			switch event.number {
+			case eventTrack:
 				s.track = event.value
+			case eventIntegerTracks, eventFloatTracks:
+				event.addCounterTracks(&s.counterTracks)
 			}
 		}
 	}

@@ -17,9 +17,8 @@ type track struct {
 	isProcess, isOwned bool // by a process, as a thread
 	group              *trace.Group
 
-	multiplier  float64 // of a counter
-	incremental bool
-	sum         float64
+	multiplier           float64 // of a counter
+	incremental, builtIn bool
 }
 
 func (p *parser) track(id uint64) *track {
@@ -80,6 +79,8 @@ func unnamedProcess(pid int64) string { return "Process " + strconv.FormatInt(pi
 func (t *track) describeCounter(data []byte) {
 	for m := (message{rest: data}); m.next(); {
 		switch m.number {
+		case counterBuiltIn:
+			t.builtIn = m.value != 0
 		case counterUnit:
 			t.Unit = map[uint64]string{1: "ns", 3: "bytes"}[m.value]
 		case counterUnitName:
