@@ -104,7 +104,10 @@ func (d *reader) parse(block []byte) (err error) {
 			return err
 		}
 	}
-	d.values(block)
+	// Values are read in words, so a block with no room after it is copied. Only its end need be.
+	cut := bytes.LastIndexByte(block[:max(len(block)-8, 0)], '\n') + 1
+	d.values(block[:cut])
+	d.values(block[cut:])
 	return nil
 }
 
