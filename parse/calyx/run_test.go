@@ -4,6 +4,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -260,6 +261,33 @@ func TestAnyControlAddsUp(t *testing.T) {
 			}
 		}
 	})
+}
+
+// A replay of one cycle remembers nothing, so it checks what a longer one takes from its memory.
+func TestIndependentInstancesAddUp(t *testing.T) {
+	f := generate(calyxgen.Design{
+		Source: `component sub() -> () { cells {} wires { group a {} group b {} } control { repeat 4 { a; par { a; b; } } } }
+			component main() -> () { cells { l = sub(); m = sub(); n = sub(); } wires {}
+			control { repeat 2 { par { invoke l()(); invoke m()(); seq { invoke n()(); invoke n()(); } } } } }`,
+		Latencies: map[string][2]int{"a": {1, 5}, "b": {1, 7}},
+	}, 1)
+	merged := file("x.vcd", strings.Replace(f.waveform, "module m ", "module other ", 1))
+	for _, files := range [][]parse.File{f.files(), f.files()[:2], {merged}} {
+		o, sum := open(t, files...), map[string]float64{}
+		for cycle := range o.Cycles() {
+			for stack, weight := range weights(o.folded(float64(cycle), float64(cycle+1), false)) {
+				sum[stack] += weight
+			}
+		}
+		if whole := weights(o.folded(0, math.Inf(1), false)); len(whole) < 9 || !maps.Equal(whole, sum) {
+			t.Errorf("the run has %v, its cycles %v", whole, sum)
+		}
+		for actor, lengths := range o.Slices().Lengths {
+			if cycles := o.Whole().Actors[actor]; lengths.Total != cycles {
+				t.Errorf("actor %d has slices of %d cycles, but runs for %d", actor, lengths.Total, cycles)
+			}
+		}
+	}
 }
 
 func FuzzRun(f *testing.F) {

@@ -86,14 +86,14 @@ type progress struct {
 type armWatcher struct {
 	*Profile
 	pars     map[ID]*Par
-	progress map[*Instance][]progress // by thing, from the component's on
+	progress [][]progress // by actor of an instance that has pars, then by thing from the component's on
 	path     []ID
 }
 
 // Pars returns the par statements of the components that the run has, in source order.
 // A run of a par that the end of the dump may have cut is left out.
 func (p *Profile) Pars() []*Par {
-	w := armWatcher{Profile: p, pars: map[ID]*Par{}, progress: map[*Instance][]progress{}}
+	w := armWatcher{Profile: p, pars: map[ID]*Par{}, progress: make([][]progress, len(p.Actors))}
 	var pars []*Par
 	for id, t := range p.Things {
 		if t.Node != nil && t.Node.Kind == calyx.Par && t.Node.Descriptor != "" && len(t.Component.Instances) > 0 {
@@ -109,14 +109,18 @@ func (p *Profile) Pars() []*Par {
 	}
 	p.walk(0, MaxCycles, func(m *move, cycle, _ int32) {
 		for _, actor := range m.stops {
-			w.stop(actor, cycle)
+			if w.progress[actor] != nil {
+				w.stop(actor, cycle)
+			}
 		}
 		for _, actor := range m.starts {
-			w.start(actor, cycle)
+			if w.progress[actor] != nil {
+				w.start(actor, cycle)
+			}
 		}
 	}, nil)
-	for _, states := range w.progress {
-		for _, s := range states {
+	for _, in := range p.Instances {
+		for _, s := range w.progress[in.Index] {
 			if r := s.run; r != nil && !r.cut {
 				r.finish()
 			}
@@ -127,11 +131,15 @@ func (p *Profile) Pars() []*Par {
 
 func (w *armWatcher) prepare(in *Instance) {
 	c := in.Component
-	states := make([]progress, c.last-c.ID+1)
+	states, hasPars := make([]progress, c.last-c.ID+1), false
 	for i := range states {
 		if total := w.pars[c.ID+ID(i)]; total != nil {
 			states[i].run = &parRun{total: total, ends: make([]int32, len(total.Arms))}
+			hasPars = true
 		}
+	}
+	if !hasPars {
+		return
 	}
 	for _, control := range c.controls {
 		if r := states[control.Thing-c.ID].run; r != nil {
@@ -147,7 +155,9 @@ func (w *armWatcher) prepare(in *Instance) {
 			}
 		}
 	}
-	w.progress[in] = states
+	for _, a := range in.Actors() {
+		w.progress[a.Index] = states
+	}
 }
 
 // statement returns what an actor stands for in the control, or 0.
@@ -160,7 +170,7 @@ func (a *Actor) statement() ID {
 
 func (w *armWatcher) start(actor, cycle int32) {
 	a := w.Actors[actor]
-	id, states, base := a.statement(), w.progress[a.Instance], a.Instance.Thing
+	id, states, base := a.statement(), w.progress[actor], a.Instance.Thing
 	if id == base {
 		states[0].moves++
 	}
@@ -207,7 +217,7 @@ func (w *armWatcher) start(actor, cycle int32) {
 
 func (w *armWatcher) stop(actor, cycle int32) {
 	a := w.Actors[actor]
-	id, states, base := a.statement(), w.progress[a.Instance], a.Instance.Thing
+	id, states, base := a.statement(), w.progress[actor], a.Instance.Thing
 	cut := cycle == w.Cycles() && !w.Recording.Finished
 	for ; id > base; id = w.Things[id].Parent {
 		if r := states[id-base].run; r != nil && cut {

@@ -37,6 +37,7 @@ type Instance struct {
 	Controls  []*Actor // as those of its component
 
 	calls []*call // those that name it
+	masks []mask  // the signals of its groups, their calls and its control groups
 }
 
 // Actors returns the instance itself, its control groups and its groups.
@@ -134,6 +135,7 @@ func (p *Profile) instantiate(s *Scope, parent *Instance, components map[string]
 			in.connect(probe, groups, inner)
 		}
 	}
+	in.masks = masksOf(s)
 	return in
 }
 

@@ -4,6 +4,8 @@
 // can be read before the source and the side files are known. All else comes from
 // replaying those changes. Few sets of high probes occur, so each is expanded into
 // stacks once, and a replay costs one look-up for each cycle in which anything changes.
+// Where instances run independently, the sets are many, but those of each instance are
+// still few: a new set then costs one look-up for each instance that runs.
 package profile
 
 import (
@@ -82,25 +84,25 @@ func (r *Recording) endStep(chunk []byte) []byte {
 
 // levels is the signals during a replay.
 type levels struct {
-	high []bool // by signal, from [NoSignal] up
+	high []uint64 // a bit for each signal, from [NoSignal] up
 	// hash stands for high. With 64 random bits to a signal, two sets that occur share one
 	// with a chance of 1 in 10^7 even among a million.
 	hash uint64
 }
 
-func (l *levels) on(s Signal) bool { return l.high[s+1] }
+func (l *levels) on(s Signal) bool { return l.high[(s+1)>>6]>>((s+1)&63)&1 != 0 }
 
 // A player goes through the steps of a recording.
 type player struct {
 	levels
-	keys          []uint64 // as high
+	keys          []uint64 // by bit of high
 	cycle, length int32    // where it is, and where the run ends
 }
 
 // replay calls visit for each stretch of [from, to) in which no signal changes.
 func (r *Recording) replay(from, to int32, visit func(l *levels, start, end int32)) {
-	p := player{levels: levels{high: make([]bool, len(r.last)*64+1)}, length: r.Cycles}
-	for i := range p.high {
+	p := player{levels: levels{high: make([]uint64, len(r.last)+1)}, length: r.Cycles}
+	for i := range len(r.last)*64 + 1 {
 		p.keys = append(p.keys, scramble(uint64(i)))
 	}
 	for _, chunk := range r.chunks {
@@ -122,7 +124,7 @@ func (p *player) step(chunk []byte) []byte {
 			distance, size = binary.Uvarint(chunk[at:])
 		}
 		signal, at = signal+int(distance), at+size
-		high[signal], hash = !high[signal], hash^keys[signal]
+		high[signal>>6], hash = high[signal>>6]^1<<(signal&63), hash^keys[signal]
 	}
 	if p.hash, chunk = hash, chunk[at+1:]; len(chunk) == 0 {
 		p.cycle = p.length

@@ -101,13 +101,13 @@ func (p *Profile) Slices() *Slices {
 			push(&t.Slices, Slice{Start: start, Actor: actor})
 		}
 		switch last := len(s.OnlyControl) - 1; {
-		case len(m.to.useful) > 0 || start == end:
+		case m.to.useful() || start == end:
 		case last >= 0 && s.OnlyControl[last].End == start:
 			s.OnlyControl[last].End = end
 		default:
 			push(&s.OnlyControl, Slice{Start: start, End: end})
 		}
-	}, whole.count)
+	}, whole)
 	p.whole = whole
 	return s
 }

@@ -6,14 +6,12 @@ import "slices"
 type move struct {
 	hash          uint64 // of the state that it leads to
 	to            *state
-	stops, starts []int32 // actors, ascending
+	stops, starts []int32 // actors, ascending within each instance
 }
 
-// between makes m the move between two states, reusing its space.
-func (m *move) between(from, to *state) *move {
-	*m = move{to.hash, to, m.stops[:0], m.starts[:0]}
-	before := from.active
-	for _, actor := range to.active {
+// change adds the difference between two ascending lists of actors.
+func (m *move) change(before, after []int32) {
+	for _, actor := range after {
 		for len(before) > 0 && before[0] < actor {
 			m.stops, before = append(m.stops, before[0]), before[1:]
 		}
@@ -24,7 +22,6 @@ func (m *move) between(from, to *state) *move {
 		}
 	}
 	m.stops = append(m.stops, before...)
-	return m
 }
 
 const (
@@ -36,18 +33,21 @@ const (
 // A walker follows the states of a replay.
 type walker struct {
 	expander
-	count  func(*state)
+	tally  *Tally
 	states map[uint64]*state
-	size   int
+	listed []*state // in the order met, so that fractions always add up alike
 	at     *state
 	rare   move
+	before []*part // by instance, while a move is made
 }
 
 // walk replays [from, to). visit, if not nil, is given each move with the cycles that follow it, and at
-// last one that stops everything. count, if not nil, is given each state once or more, with the
-// cycles that it has had since.
-func (p *Profile) walk(from, to int32, visit func(m *move, start, end int32), count func(*state)) {
-	w := walker{expander: expander{Profile: p}, count: count, states: map[uint64]*state{}, at: &state{}}
+// last one that stops everything. tally, if not nil, counts the cycles.
+func (p *Profile) walk(from, to int32, visit func(m *move, start, end int32), tally *Tally) {
+	w := walker{
+		expander: expander{Profile: p, known: map[uint64]*part{}, entered: make([]int, len(p.Actors))},
+		tally:    tally, states: map[uint64]*state{}, at: &state{}, before: make([]*part, len(p.Actors)),
+	}
 	p.Recording.replay(from, to, func(l *levels, start, end int32) {
 		m := w.move(l)
 		w.at = m.to
@@ -57,8 +57,31 @@ func (p *Profile) walk(from, to int32, visit func(m *move, start, end int32), co
 	})
 	if w.flush(); visit != nil {
 		end := min(to, p.Cycles())
-		visit(w.rare.between(w.at, &state{}), end, end)
+		visit(w.moveTo(&state{}), end, end)
 	}
+}
+
+// moveTo returns a move that is valid until the next call.
+func (w *walker) moveTo(to *state) *move {
+	m := &w.rare
+	*m = move{to.hash, to, m.stops[:0], m.starts[:0]}
+	for _, r := range w.at.roles {
+		w.before[r.instance] = r.part
+	}
+	for _, r := range to.roles {
+		if before := w.before[r.instance]; before == nil {
+			m.change(nil, r.active)
+		} else if w.before[r.instance] = nil; before != r.part {
+			m.change(before.active, r.active)
+		}
+	}
+	for _, r := range w.at.roles {
+		if w.before[r.instance] != nil {
+			m.change(r.active, nil)
+			w.before[r.instance] = nil
+		}
+	}
+	return m
 }
 
 func (w *walker) move(l *levels) *move {
@@ -73,9 +96,9 @@ func (w *walker) move(l *levels) *move {
 	s, known := w.states[l.hash]
 	if !known {
 		s = w.expand(l)
-		w.states[l.hash], w.size = s, w.size+len(s.leaves)+len(s.active)+2*len(s.useful)+40
+		w.states[l.hash], w.listed = s, append(w.listed, s)
 	}
-	m := w.rare.between(w.at, s)
+	m := w.moveTo(s)
 	if known && len(w.at.exits) < maxExits {
 		w.at.exits = append(w.at.exits, move{m.hash, s, slices.Clone(m.stops), slices.Clone(m.starts)})
 		w.size += len(m.stops) + len(m.starts) + 20
@@ -84,11 +107,10 @@ func (w *walker) move(l *levels) *move {
 }
 
 func (w *walker) flush() {
-	for _, s := range w.states {
-		if s.exits = nil; w.count != nil {
-			w.count(s)
-		}
+	if w.tally != nil {
+		w.tally.count(w.listed, w.parts)
 	}
 	clear(w.states)
-	w.size = 0
+	clear(w.known)
+	w.listed, w.parts, w.at.exits, w.size = nil, nil, nil, 0
 }

@@ -15,7 +15,7 @@ type Tally struct {
 	Actors, UsefulIn []int64
 
 	profile *Profile
-	marks   []int // by thing: the last instance of the last state to count it
+	marks   []int // by thing: the last part to count it
 	stamp   int
 }
 
@@ -26,41 +26,47 @@ func (p *Profile) newTally() *Tally {
 	}
 }
 
-func (t *Tally) count(s *state) {
-	p := t.profile
-	if more := len(p.Frames) - len(t.Flat); more > 0 {
+// count adds some states, given all their parts.
+func (t *Tally) count(states []*state, parts []*part) {
+	if more := len(t.profile.Frames) - len(t.Flat); more > 0 {
 		t.Flat, t.Scaled, t.Overhead = append(t.Flat, make([]int64, more)...), append(t.Scaled, make([]float64, more)...), append(t.Overhead, make([]float64, more)...)
 	}
-	if t.Cycles += s.cycles; len(s.useful) > 0 {
-		t.Useful += s.cycles
-	}
-	share := float64(s.cycles) / float64(len(s.leaves))
-	for _, leaf := range s.leaves {
-		t.Flat[leaf] += s.cycles
-		if t.Scaled[leaf] += share; len(s.useful) == 0 {
-			t.Overhead[leaf] += share
+	for _, s := range states {
+		share := float64(s.cycles) / float64(s.leaves)
+		overhead := share
+		if t.Cycles += s.cycles; s.useful() {
+			t.Useful, overhead = t.Useful+s.cycles, 0
+		}
+		for _, r := range s.roles {
+			if r.cycles, r.scaled, r.overhead = r.cycles+s.cycles, r.scaled+share, r.overhead+overhead; r.useful {
+				t.UsefulIn[r.instance] += s.cycles
+			}
 		}
 	}
-	for _, in := range s.useful {
-		t.UsefulIn[in.Index] += s.cycles
+	for _, p := range parts {
+		t.countPart(p)
 	}
-	for _, index := range s.active { // an instance comes first, and then all its own
-		a := p.Actors[index]
-		t.Actors[index] += s.cycles
-		switch {
-		case a.Group != nil:
-			t.countThing(a.Group.Declared, s.cycles)
-			t.countThing(a.Group.within, s.cycles)
-			if len(a.Group.Nodes) > 1 {
-				for _, n := range a.Group.Nodes {
-					t.Things[a.Instance.Component.ids[n]] += s.cycles
-				}
+}
+
+func (t *Tally) countPart(p *part) {
+	for _, leaf := range p.leaves {
+		t.Flat[leaf] += p.cycles
+		t.Scaled[leaf] += p.scaled
+		t.Overhead[leaf] += p.overhead
+	}
+	t.stamp++
+	for _, index := range p.active {
+		a := t.profile.Actors[index]
+		if t.Actors[index] += p.cycles; a.Group == nil {
+			t.countThing(a.Thing, p.cycles)
+			continue
+		}
+		t.countThing(a.Group.Declared, p.cycles)
+		t.countThing(a.Group.within, p.cycles)
+		if len(a.Group.Nodes) > 1 {
+			for _, n := range a.Group.Nodes {
+				t.Things[a.Instance.Component.ids[n]] += p.cycles
 			}
-		case a.Control == nil:
-			t.stamp++
-			fallthrough
-		default:
-			t.countThing(a.Thing, s.cycles)
 		}
 	}
 }
@@ -80,7 +86,7 @@ func (p *Profile) Tally(from, to int32) *Tally {
 	}
 	t := p.newTally()
 	if p.Recording != nil {
-		p.walk(from, to, nil, t.count)
+		p.walk(from, to, nil, t)
 	}
 	if whole {
 		p.whole = t
