@@ -4,8 +4,8 @@ import { element } from "./dom.js";
 
 /**
  * @typedef {import("./panels.js").Place} Place
- * @typedef {{ number: number, margin?: string, heat?: number, place?: Place }} Line
- * @typedef {{ margin?: string, files: { name: string, text: string, lines?: Line[] }[] }} Listing
+ * @typedef {{ steps: number[], margins: string[], heats: number[] }} Lines
+ * @typedef {{ margin?: string, files: { name: string, text: string, lines?: Lines }[] }} Listing
  * @typedef {{ file: number, line: number }} Position
  */
 
@@ -23,6 +23,68 @@ function same(a, b) {
   return a.node && b.node ? a.node === b.node : a.row === b.row && a.item === b.item;
 }
 
+/** What is known of the lines of a file; see panel.Lines. An entry is an index of its lists. */
+class Known {
+  /** For each entry: its line, and the row, item and node of its place. */
+  #values;
+  /** The entries of a line as a chain: the first by line, the next by entry, and -1 at the end. */
+  #first;
+  #next;
+
+  /** @param {Lines} [lines] */
+  constructor({ steps, margins, heats } = { steps: [], margins: [], heats: [] }) {
+    this.margins = margins;
+    this.heats = heats;
+    const values = new Int32Array(steps);
+    let last = 0;
+    for (let i = 0; i < values.length; i++) {
+      if (i >= 4) values[i] += values[i - 4];
+      if (i % 4 === 0) last = Math.max(last, values[i]);
+    }
+    this.#values = values;
+    this.#first = new Int32Array(last + 1).fill(-1);
+    this.#next = new Int32Array(values.length / 4);
+    for (let entry = this.#next.length - 1; entry >= 0; entry--) {
+      this.#next[entry] = this.#first[this.line(entry)] ?? -1;
+      this.#first[this.line(entry)] = entry;
+    }
+    /** The first line that has an entry. */
+    this.start = Math.max(
+      this.#first.findIndex((entry) => entry >= 0),
+      1,
+    );
+  }
+
+  /** @param {number} entry */
+  line(entry) {
+    return this.#values[4 * entry];
+  }
+
+  /**
+   * @param {number} entry
+   * @returns {Place | undefined}
+   */
+  place(entry) {
+    const node = this.#values[4 * entry + 3];
+    return node ? { row: this.#values[4 * entry + 1], item: this.#values[4 * entry + 2], node } : undefined;
+  }
+
+  /** @param {number} line */
+  entries(line) {
+    const entries = [];
+    for (let entry = this.#first[line] ?? -1; entry >= 0; entry = this.#next[entry]) entries.push(entry);
+    return entries;
+  }
+
+  /**
+   * Returns the first entry that leads to a place, or -1.
+   * @param {Place | null} place
+   */
+  find(place) {
+    return place ? this.#next.findIndex((_, entry) => same(this.place(entry), place)) : -1;
+  }
+}
+
 export class ListingView {
   #choice = element("select", { ariaLabel: "File", onchange: () => this.#open(this.#choice.selectedIndex) });
   #scroller = element("div", { className: "lines", tabIndex: 0, ariaLabel: "Source", onscroll: () => this.#fill() });
@@ -32,14 +94,14 @@ export class ListingView {
   #start = 0;
   /** @type {string[]} */
   #text = [];
-  /** By line number. @type {Map<number, Line[]>} */
-  #known = new Map();
+  /** By file. @type {Known[]} */
+  #known = [];
   /** @type {HTMLElement[]} */
   #chunks = [];
   /** @type {Position | undefined} */
   #marked;
-  /** The entry that was last clicked. @type {Line | undefined} */
-  #clicked;
+  /** The entry of the open file that was last clicked, or -1. */
+  #clicked = -1;
 
   /**
    * @param {Listing} listing
@@ -48,6 +110,7 @@ export class ListingView {
   constructor({ margin = "", files }, reveal) {
     this.files = files;
     this.reveal = reveal;
+    this.#known = files.map(({ lines }) => new Known(lines));
     this.#choice.append(...files.map(({ name }) => new Option(name)));
     const name = files.length > 1 ? this.#choice : element("strong", {}, files[0]?.name ?? "");
     this.elements = [element("header", {}, name, element("small", {}, margin && `In the margin: ${margin}`)), this.#scroller];
@@ -58,10 +121,11 @@ export class ListingView {
 
   /** @param {number} index */
   #open(index) {
-    const { text = "", lines = [] } = this.files[index] ?? {};
+    const text = this.files[index]?.text ?? "";
+    const known = this.#known[index] ?? new Known();
+    this.#clicked = -1;
     this.#file = this.#choice.selectedIndex = index;
     this.#text = text.replace(/\r?\n$/, "").split(/\r?\n/);
-    this.#known = Map.groupBy(lines, ({ number }) => number);
     this.#chunks = Array.from({ length: Math.ceil(this.#text.length / CHUNK) }, (_, i) => {
       const chunk = element("div");
       chunk.style.height = `${Math.min(CHUNK, this.#text.length - i * CHUNK) * LINE_HEIGHT}px`;
@@ -69,11 +133,11 @@ export class ListingView {
     });
     const sheet = element("div", { className: "sheet" }, this.#cursor);
     for (const chunk of this.#chunks) sheet.append(chunk);
-    const widest = lines.reduce((most, { margin = "" }) => Math.max(most, margin.length), 0);
+    const widest = known.margins.reduce((most, margin) => Math.max(most, margin.length), 0);
     sheet.style.setProperty("--margin", `${widest && Math.min(widest, 20) + 1.5}ch`);
     sheet.style.setProperty("--digits", `${String(this.#text.length).length + 2}ch`);
     this.#scroller.replaceChildren(sheet);
-    this.#start = lines.reduce((least, { number }) => Math.min(least, number), lines[0]?.number ?? 1);
+    this.#start = known.start;
     this.#placeCursor();
     this.#fill();
   }
@@ -100,19 +164,21 @@ export class ListingView {
    * @param {string} text
    */
   #renderLine(number, text) {
-    const known = this.#known.get(number) ?? [];
-    const note = known.find(({ margin }) => margin)?.margin ?? "";
+    const known = this.#known[this.#file] ?? new Known();
+    const entries = known.entries(number);
+    const note = entries.map((entry) => known.margins[entry]).find(Boolean) ?? "";
     const margin = element("span", { className: "margin", title: note }, note);
-    margin.style.setProperty("--heat", `${60 * known.reduce((most, { heat = 0 }) => Math.max(most, heat), 0)}%`);
+    margin.style.setProperty("--heat", `${60 * entries.reduce((most, entry) => Math.max(most, known.heats[entry] ?? 0), 0)}%`);
     const gutter = element("span", { className: "gutter" }, margin, element("span", { className: "number" }, String(number)));
     const code = element("code", {}, text.length > LONGEST ? `${text.slice(0, LONGEST)}…` : text);
     const line = element("div", { className: "line" }, gutter, code);
     line.dataset.line = String(number);
-    const leads = known.filter(({ place }) => place);
+    const leads = entries.filter((entry) => known.place(entry));
     if (leads.length === 0) return line;
     const follow = () => {
-      this.#clicked = leads[this.#clicked ? (leads.indexOf(this.#clicked) + 1) % leads.length : 0];
-      if (this.#clicked.place) this.reveal(this.#clicked.place);
+      this.#clicked = leads[(leads.indexOf(this.#clicked) + 1) % leads.length];
+      const place = known.place(this.#clicked);
+      if (place) this.reveal(place);
     };
     line.tabIndex = 0;
     line.onclick = () => (getSelection()?.type === "Range" ? undefined : follow());
@@ -131,9 +197,9 @@ export class ListingView {
    * @returns {Position | undefined}
    */
   #find(selection) {
-    for (const [file, { lines = [] }] of this.files.entries()) {
-      const found = lines.find(({ place }) => same(place, selection));
-      if (found) return { file, line: found.number };
+    for (const [file, known] of this.#known.entries()) {
+      const entry = known.find(selection);
+      if (entry >= 0) return { file, line: known.line(entry) };
     }
     return undefined;
   }
@@ -144,11 +210,11 @@ export class ListingView {
    * @param {Position} [at]
    */
   mark(selection, at) {
-    const clicked = this.#clicked;
+    const known = this.#known[this.#file];
     // Several lines may lead to one place; the one under the pointer must not be scrolled away.
-    const own = clicked && same(clicked.place, selection) && this.#known.get(clicked.number)?.includes(clicked);
-    const position = own ? { file: this.#file, line: clicked.number } : (at ?? this.#find(selection));
-    if (!own) this.#clicked = undefined;
+    const own = this.#clicked >= 0 && same(known.place(this.#clicked), selection);
+    const position = own ? { file: this.#file, line: known.line(this.#clicked) } : (at ?? this.#find(selection));
+    if (!own) this.#clicked = -1;
     if (position?.file === this.#marked?.file && position?.line === this.#marked?.line) return;
     this.#marked = position;
     if (position && position.file !== this.#file) this.#open(position.file);
