@@ -37,22 +37,21 @@ func (d *Document) details(place *panel.Place, sink model.Sink) model.Answer {
 	return model.Answer{Panels: []panel.Panel{details}}
 }
 
-// facts says what a thing is, and how long it ran.
-func (d *Document) facts(id profile.ID) panel.Block {
+// appendFacts says what a thing is, and how long it ran, as names and values in turn.
+func (d *Document) appendFacts(facts []string, id profile.ID) []string {
 	t := d.Things[id]
-	facts := panel.Facts("")
 	if line, _ := lines(t); line > 0 && !t.Component.Written() {
-		facts.Add("Line", strconv.Itoa(line))
+		facts = append(facts, "Line", strconv.Itoa(line))
 	}
 	if n := t.Node; n != nil {
 		if n.Unique != "" {
-			facts.Add("Unique name", n.Unique)
+			facts = append(facts, "Unique name", n.Unique)
 		}
 		if n.Descriptor != "" {
-			facts.Add("Descriptor", n.Descriptor)
+			facts = append(facts, "Descriptor", n.Descriptor)
 		}
 		if n.Thread != calyx.NoThread {
-			facts.Add("Thread", strconv.Itoa(n.Thread))
+			facts = append(facts, "Thread", strconv.Itoa(n.Thread))
 		}
 	}
 	if instances := len(t.Component.Instances); instances > 0 {
@@ -61,9 +60,13 @@ func (d *Document) facts(id profile.ID) panel.Block {
 		if instances > 1 {
 			text += ", summed over " + panel.Count(instances, "instance")
 		}
-		facts.Add("Cycles", text)
+		facts = append(facts, "Cycles", text)
 	}
 	return facts
+}
+
+func (d *Document) facts(id profile.ID) panel.Block {
+	return panel.Facts("", d.appendFacts(nil, id)...)
 }
 
 func (d *Document) thingDetails(id profile.ID) panel.Panel {

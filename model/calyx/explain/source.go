@@ -46,6 +46,11 @@ func (d *Document) sourcePanels() []panel.Panel {
 		return nil
 	}
 	byFile := map[*calyx.File][]panel.Line{}
+	for _, c := range d.Components {
+		if c.Written() {
+			byFile[c.Source.File] = slices.Grow(byFile[c.Source.File], c.Size())
+		}
+	}
 	line := func(c *profile.Component, number int, id profile.ID, cycles int64) {
 		l := panel.Line{Number: number, Place: thingPlace(id)}
 		if cycles >= 0 && len(c.Instances) > 0 {

@@ -29,7 +29,7 @@ var looks = []diagram.Kind{
 const openBoxes = 120
 
 func (d *Document) tree() *diagram.Diagram {
-	tree := &diagram.Diagram{Kinds: slices.Clone(looks)}
+	tree := &diagram.Diagram{Kinds: slices.Clone(looks), Nodes: make([]diagram.Node, 0, len(d.Things))}
 	if d.ran() {
 		tree.Heat = "cycles"
 	}
@@ -73,12 +73,11 @@ func (d *Document) box(id profile.ID) diagram.Node {
 	if t.Node != nil {
 		box.Label = t.Node.Label()
 	}
+	facts := make([]string, 0, 10)
 	if t.Component.Written() {
-		box.Facts = []string{"Source", where(t)}
+		facts = append(facts, "Source", where(t))
 	}
-	for _, row := range d.facts(id).Rows {
-		box.Facts = append(box.Facts, row.Cells...)
-	}
+	box.Facts = slices.Clone(d.appendFacts(facts, id))
 	if len(t.Component.Instances) > 0 {
 		cycles := d.Whole().Things[id]
 		box.Note, box.Heat = panel.Int(cycles), share(cycles, d.Whole().Cycles)

@@ -131,7 +131,7 @@ func (p *Profile) Pars() []*Par {
 
 func (w *armWatcher) prepare(in *Instance) {
 	c := in.Component
-	states, hasPars := make([]progress, c.last-c.ID+1), false
+	states, hasPars := make([]progress, c.Size()), false
 	for i := range states {
 		if total := w.pars[c.ID+ID(i)]; total != nil {
 			states[i].run = &parRun{total: total, ends: make([]int32, len(total.Arms))}

@@ -1,6 +1,10 @@
 package profile
 
-import "stagelight/model/calyx"
+import (
+	"slices"
+
+	"stagelight/model/calyx"
+)
 
 // An ID names a [Thing] in every view. 0 is none.
 type ID = int32
@@ -39,6 +43,9 @@ func (c *Component) Of(n *calyx.Node) ID { return c.ids[n] }
 // OfGroup returns the id of one of the component's groups.
 func (c *Component) OfGroup(name string) ID { return c.groupIDs[name] }
 
+// Size returns the number of the things that the component's source has, itself included.
+func (c *Component) Size() int { return int(c.last-c.ID) + 1 }
+
 // Written reports whether the component comes from a source file.
 func (c *Component) Written() bool { return c.Source != nil && c.Source.File != nil }
 
@@ -70,7 +77,12 @@ type Control struct {
 
 // newComponent numbers a component and what its source has.
 func (p *Profile) newComponent(name string, source *calyx.Component) *Component {
-	c := &Component{Name: name, Source: source, ids: map[*calyx.Node]ID{}, groupIDs: map[string]ID{}}
+	statements := 0
+	if source != nil {
+		source.Control.Walk(func(*calyx.Node) { statements++ })
+		p.Things = slices.Grow(p.Things, 1+statements+len(source.Groups))
+	}
+	c := &Component{Name: name, Source: source, ids: make(map[*calyx.Node]ID, statements), groupIDs: map[string]ID{}}
 	c.ID = p.add(Thing{Component: c})
 	p.Components = append(p.Components, c)
 	if source != nil {
