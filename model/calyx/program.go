@@ -4,6 +4,7 @@
 package calyx
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -158,6 +159,38 @@ func (p *Program) Missing() []string {
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths)
+}
+
+// standard reports whether an import is a file of Calyx's library, and gives the components that it defines.
+func standard(file string) (components []string, ok bool) {
+	name, inLibrary := strings.CutPrefix(path.Clean(file), "primitives/")
+	switch strings.TrimSuffix(name, ".futil") {
+	case "math":
+		return []string{"pow"}, inLibrary
+	case "tcam":
+		return []string{"match_element", "comparator_element", "TCAM_IPv4"}, inLibrary
+	case "binary_operators", "compile", "core", "float", "memories", "pipelined", "stallable", "sync", "unsynthesizable":
+		return nil, inLibrary
+	}
+	return nil, inLibrary && (strings.HasPrefix(name, "float/") || strings.HasPrefix(name, "memories/"))
+}
+
+// Needed returns those of [Program.Missing] that may define components. Of Calyx's library it is
+// known which do; with onlyUsed, such a file counts only if a cell is one of its components.
+func (p *Program) Needed(onlyUsed bool) []string {
+	undefined := map[string]bool{}
+	for _, c := range p.Components() {
+		for _, cell := range c.Cells {
+			undefined[cell.Type] = true
+		}
+	}
+	for _, c := range p.Components() {
+		delete(undefined, c.Name)
+	}
+	return slices.DeleteFunc(p.Missing(), func(file string) bool {
+		components, known := standard(file)
+		return known && !slices.ContainsFunc(components, func(name string) bool { return !onlyUsed || undefined[name] })
+	})
 }
 
 // IsTop reports whether a component is marked or named as the one that a run starts with.

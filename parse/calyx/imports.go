@@ -129,9 +129,13 @@ func (l *Library) Load(name, text string) (*calyx.Program, error) {
 	return program, nil
 }
 
-// NoteMissing adds a notice of the imports that were not found.
+// NoteMissing adds a notice of the imports that were not found, and whose components the compiler would name too.
 func NoteMissing(program *calyx.Program, report *model.Report) {
-	if missing := program.Missing(); len(missing) > 0 {
+	noteImports(program.Needed(false), report)
+}
+
+func noteImports(missing []string, report *model.Report) {
+	if len(missing) > 0 {
 		report.Notice("Imports not found: %s. Their cells are taken as primitives; add a file if it defines components.", calyx.List(missing))
 	}
 }

@@ -152,7 +152,7 @@ func (l *Loader) program() (best *calyx.Program, err error) {
 	if others = slices.DeleteFunc(others, func(name string) bool { return name == best.Files[0].Name }); len(others) > 0 {
 		l.Report.Notice("The source shown is %s. Not shown: %s.", best.Files[0].Name, calyx.List(others))
 	}
-	NoteMissing(best, l.Report)
+	noteImports(best.Needed(true), l.Report)
 	return best, err
 }
 

@@ -156,6 +156,25 @@ func TestWhatDoesNotBelongIsNotLinked(t *testing.T) {
 	}
 }
 
+func TestTheStandardLibraryIsNotMissed(t *testing.T) {
+	const imports = `import "primitives/core.futil"; import "primitives/memories/comb.futil"; import "primitives/math.futil";`
+	for source, want := range map[string]string{
+		imports + race.source: "",
+		imports + strings.Replace(race.source, "m = sub();", "m = sub(); p = pow();", 1): "primitives/math.futil",
+		imports + `import "primitives/mine.futil"; import "core.futil";` + race.source:   "core.futil, primitives/mine.futil",
+	} {
+		notices := strings.Join(open(t, file("x.futil", source)).result.Report().Notices, "")
+		if got, _, _ := strings.Cut(strings.TrimPrefix(notices, "Imports not found: "), ". Their"); got != want {
+			t.Errorf("%s, want %q", notices, want)
+		}
+	}
+	// The library cannot excuse a source that lacks a component of the run.
+	other := file("x.futil", imports+strings.ReplaceAll(race.source, "sub", "other"))
+	if got := fmt.Sprint(open(t, other, race.files()[1]).result.Report().Warnings); !strings.Contains(got, "is not the source of this run") {
+		t.Error(got)
+	}
+}
+
 func TestWaveformWithoutProbes(t *testing.T) {
 	bare := file("x.vcd", strings.ReplaceAll(race.waveform, "_probe_", "_"))
 	if _, err := parse.Load([]parse.File{bare}, parse.Options{}, model.Discard); err == nil || !strings.Contains(err.Error(), "--through profiler") {

@@ -152,7 +152,7 @@ func (p *Profile) link(report *model.Report) map[string]*Component {
 	}
 	switch {
 	case p.Program == nil || absent == nil:
-	case len(p.Program.Missing()) > 0 && len(absent) < len(found):
+	case len(p.Program.Needed(true)) > 0 && len(absent) < len(found):
 		report.Notice("The source lacks components of the run, which may be in a missing import: %s.", calyx.List(absent))
 	default:
 		file := p.Program.Files[0].Name
