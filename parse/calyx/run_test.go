@@ -175,6 +175,14 @@ func TestTheStandardLibraryIsNotMissed(t *testing.T) {
 	}
 }
 
+func TestAGroupCountsAllItsUses(t *testing.T) {
+	o := open(t, file("x.futil", withControl(strings.Repeat("a; ", 53))))
+	rows := o.ask(t, model.Query{Name: "details", Place: &panel.Place{Row: -1, Node: o.Components[1].OfGroup("a")}}).Panels[0].Blocks[1].Rows
+	if len(rows) != 51 || rows[50].Cells[1] != "3 more" {
+		t.Errorf("%d rows, the last %v", len(rows), rows[len(rows)-1].Cells)
+	}
+}
+
 func TestWaveformWithoutProbes(t *testing.T) {
 	bare := file("x.vcd", strings.ReplaceAll(race.waveform, "_probe_", "_"))
 	if _, err := parse.Load([]parse.File{bare}, parse.Options{}, model.Discard); err == nil || !strings.Contains(err.Error(), "--through profiler") {

@@ -122,9 +122,12 @@ func (d *Document) runsOf(id profile.ID) panel.Block {
 
 // related leads from a statement to what it names and to what holds it, and from a group to its enables.
 func (d *Document) related(id profile.ID) panel.Block {
-	t, links := d.Things[id], panel.Facts("")
+	const most = 50
+	t, links, more := d.Things[id], panel.Facts(""), 0
 	link := func(relation string, other profile.ID) {
-		if other != 0 && len(links.Rows) < 50 {
+		if other != 0 && len(links.Rows) == most {
+			more++
+		} else if other != 0 {
 			links.Add(relation, mention(d.Things[other])).Place = thingPlace(other)
 		}
 	}
@@ -135,15 +138,18 @@ func (d *Document) related(id profile.ID) panel.Block {
 			}
 		})
 	}
+	if more > 0 {
+		links.Add("Used by", panel.Int(more)+" more")
+	}
 	if t.Node == nil {
 		return links
 	}
 	if t.Node.Kind != calyx.Invoke {
 		link("Runs", t.Component.OfGroup(t.Node.Name))
-	}
-	for _, c := range d.Components {
-		if t.Node.Kind == calyx.Invoke && c.Written() && c.Name == t.Component.Source.TypeOf(t.Node.Name) {
-			link("Runs", c.ID)
+	} else {
+		name := t.Component.Source.TypeOf(t.Node.Name)
+		if i := slices.IndexFunc(d.Components, func(c *profile.Component) bool { return c.Written() && c.Name == name }); i >= 0 {
+			link("Runs", d.Components[i].ID)
 		}
 	}
 	link("Within", t.Parent)
