@@ -29,6 +29,8 @@ type format struct {
 	// sniff judges a file by its name and its first bytes, of which the last line may be cut.
 	sniff func(name string, head []byte) role
 	start func(job) reader
+	// readsBack says that the document's panels need what it wrote to its sink.
+	readsBack bool
 
 	// The rest is optional, and concerns documents of several files.
 
@@ -67,8 +69,8 @@ var formats = []format{
 		byProduct: cutlass.HasSourceName, // so that in an archive, C++ comes after any other document
 	},
 	{name: "pim", title: "PIM programs", sniff: sniffPIM, start: startPIM, byName: coreByName, arrange: arrangePIM, attach: attachPIM},
-	{name: "kanata", title: "Kanata logs", sniff: byContent(kanata.Sniff), start: oneFile(readKanata)},
-	{name: "o3pipeview", title: "gem5 O3PipeView traces", sniff: byContent(o3pipeview.Sniff), start: oneFile(readO3PipeView)},
+	{name: "kanata", title: "Kanata logs", sniff: byContent(kanata.Sniff), start: oneFile(readKanata), readsBack: true},
+	{name: "o3pipeview", title: "gem5 O3PipeView traces", sniff: byContent(o3pipeview.Sniff), start: oneFile(readO3PipeView), readsBack: true},
 	{
 		name: "calyx", title: "Calyx programs and their VCD waveforms", sniff: sniffCalyx, start: startCalyx,
 		byName: calyxByName, arrange: arrangeCalyx, byProduct: profilerOutput.MatchString, kind: calyxKind,

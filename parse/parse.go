@@ -43,6 +43,8 @@ type Options struct {
 	TicksPerCycle int64 // 0 infers them
 	// OnlyStacks spares a document that has its own stacks for flame graphs the making of its views.
 	OnlyStacks bool
+	// OnlyPanels spares a document the making of its views, unless its analyses read them back.
+	OnlyPanels bool
 	// Follow returns a file that another one names. It is nil where paths cannot be opened.
 	Follow func(path string) File
 }
@@ -147,7 +149,11 @@ func (l *loader) add(name string, contents io.Reader, nesting int) error {
 	case err != nil:
 		return err
 	case l.format == nil:
-		l.format, l.reader = f, f.start(l.job)
+		j := l.job
+		if j.OnlyPanels && !f.readsBack {
+			j.sink = model.Discard
+		}
+		l.format, l.reader = f, f.start(j)
 	case f != l.format || role == whole && l.started:
 		l.others = append(l.others, name)
 		return nil

@@ -35,6 +35,7 @@ func statsCommand() *cobra.Command {
 }
 
 func (s *stats) run(cmd *cobra.Command, paths []string) error {
+	s.options.OnlyPanels = true
 	if err := s.find(cmd, paths); err != nil {
 		return err
 	}
