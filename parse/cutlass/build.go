@@ -22,9 +22,16 @@ type builder struct {
 	bare       []bool  // by buffer: it is filled outside any ring
 	barriers   map[string]int
 	connected  map[[2]cutlass.Node]bool
+	ringsWith  map[runOp]map[int]bool // so that no search looks for what is not there
 
 	mark  int // of the present search
 	queue []*event
+}
+
+// A runOp is a kind of op in one run.
+type runOp struct {
+	run  *run
+	kind cutlass.OpKind
 }
 
 func build(p *program, buffers *bufferTable, runs []*run) *cutlass.Kernel {

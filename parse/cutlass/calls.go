@@ -1,7 +1,6 @@
 package cutlass
 
 import (
-	"fmt"
 	"slices"
 
 	"stagelight/model/cutlass"
@@ -139,7 +138,7 @@ func (w *walker) mayEnter(f *cxx.Func) bool {
 	if !w.read[f] && w.depth < cxx.MaxDepth || w.budget > 0 && w.depth < maxCallDepth {
 		return true
 	}
-	w.giveUp(f, fmt.Sprint("calls are too many or nested more than ", maxCallDepth, " deep"))
+	w.giveUp(f, "calls are too many or nested more than %d deep", maxCallDepth)
 	return false
 }
 

@@ -39,7 +39,7 @@ func ReadSource(sources []cutlass.Source, report *model.Report) (*cutlass.Kernel
 	k.Missing = missing(sources, files)
 	if k.Name = k.Ops[at].File; p.limit != "" {
 		file, line := sources[p.fileOf[p.limitAt.Scope.File]].Name, p.limitAt.Line
-		report.Flaw(file, int64(line), "%s:%d: %s, which is the limit. Edges may be missing.", file, line, p.limit)
+		report.Flaw(file, int64(line), "%s:%d: %s, which is the limit. Edges may be wrong or missing.", file, line, p.limit)
 	}
 	return k, nil
 }

@@ -218,7 +218,6 @@ func (b *builder) closingEdges(closing *event, ring int, opening cutlass.OpKind)
 
 // returnEdges leads from each release to the acquires that it frees: those of the steady state, if there is one.
 func (b *builder) returnEdges() {
-	const most = 4
 	acquires := make([][]*event, len(b.Rings))
 	for _, steady := range []bool{true, false} {
 		found := make([]bool, len(b.Rings))
@@ -228,8 +227,11 @@ func (b *builder) returnEdges() {
 		for _, e := range b.events {
 			for _, ring := range e.rings {
 				known := func(other *event) bool { return other.op == e.op }
-				if e.kind == cutlass.Acquire && !e.wrapped && !found[ring] && b.Ops[e.op].Steady == steady &&
-					len(acquires[ring]) < most && !slices.ContainsFunc(acquires[ring], known) {
+				switch {
+				case e.kind != cutlass.Acquire || e.wrapped || found[ring] || b.Ops[e.op].Steady != steady || slices.ContainsFunc(acquires[ring], known):
+				case len(acquires[ring]) == maxCandidates:
+					b.giveUp(e.fn, "a ring is acquired in more than %d places", maxCandidates)
+				default:
 					acquires[ring] = append(acquires[ring], e)
 				}
 			}

@@ -2,7 +2,6 @@ package cutlass
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 
@@ -11,8 +10,11 @@ import (
 
 func (w *walker) eval(e *cxx.Expr) value {
 	v := w.meanings(e)
-	if len(v) == maxCandidates && w.frame != nil {
-		w.giveUp(w.fn, fmt.Sprint("an expression has ", maxCandidates, " meanings or more"))
+	if len(v) == maxCandidates {
+		w.giveUp(w.fn, "an expression has %d meanings or more", maxCandidates)
+	}
+	for _, a := range v {
+		w.checkGuards(a.guards)
 	}
 	return v
 }

@@ -15,6 +15,7 @@ type event struct {
 	move  bool
 	at    *cxx.Expr // events at the same expression are one op
 	fn    *cxx.Func
+	run   *run
 
 	guards     guards
 	loop       *loop
@@ -49,7 +50,7 @@ func join(ends []*event) *event {
 }
 
 func (w *walker) emit(kind cutlass.OpKind, at *cxx.Expr) *event {
-	e := &event{after: []*event{w.last}, kind: kind, at: at, fn: w.fn, guards: w.guards, loop: w.loop, conditions: w.conditions}
+	e := &event{after: []*event{w.last}, kind: kind, at: at, fn: w.fn, run: w.run, guards: w.guards, loop: w.loop, conditions: w.conditions}
 	e.note("lambda", w.lambdaName)
 	if w.loop != nil && (kind == cutlass.Wait || kind == cutlass.Acquire) {
 		w.loop.blocks = true

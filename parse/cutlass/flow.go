@@ -1,7 +1,6 @@
 package cutlass
 
 import (
-	"fmt"
 	"slices"
 
 	"stagelight/model/cutlass"
@@ -41,8 +40,8 @@ func (b *builder) before(from *event, judge func(*event) verdict) (found []*even
 			queue = append(queue, e.after[:min(len(e.after), farthest)]...)
 		}
 	}
-	if b.queue = queue; len(queue) > farthest && found == nil {
-		b.giveUp(from.fn, fmt.Sprint("an op is more than ", farthest, " steps from those that it may depend on"))
+	if b.queue = queue; len(queue) > farthest {
+		b.giveUp(from.fn, "an op is more than %d steps from those that it may depend on", farthest)
 	}
 	return found
 }
@@ -51,6 +50,9 @@ func (e *event) on(ring int) bool { return slices.Contains(e.rings, ring) }
 
 // nearest returns the last ops of a kind on a ring before an event, unless one of the other kinds lies between.
 func (b *builder) nearest(from *event, ring int, kind cutlass.OpKind, barring ...cutlass.OpKind) []*event {
+	if !b.ringsWith[runOp{from.run, kind}][ring] {
+		return nil
+	}
 	return b.before(from, func(e *event) verdict {
 		switch {
 		case !e.on(ring):
@@ -76,14 +78,21 @@ func (b *builder) holds(at *event, role string) (held []hold) {
 		opening, closing = cutlass.Acquire, []cutlass.OpKind{cutlass.Commit, cutlass.Tail, cutlass.Load}
 	}
 	var seen []int
-	for _, e := range b.before(at, func(e *event) verdict { return verdict(truth(e.kind == opening)) * takeMore }) {
+	b.before(at, func(e *event) verdict {
 		for _, ring := range e.rings {
-			if len(seen) < maxCandidates && !slices.Contains(seen, ring) {
+			if e.kind == opening && !slices.Contains(seen, ring) {
 				seen = append(seen, ring)
-				if by := b.nearest(at, ring, opening, closing...); by != nil {
-					held = append(held, hold{ring, by[0]})
-				}
 			}
+		}
+		if len(seen) > maxCandidates {
+			b.giveUp(at.fn, "an op follows waits or acquires on more than %d rings", maxCandidates)
+			return stop
+		}
+		return verdict(truth(len(seen) == len(b.ringsWith[runOp{at.run, opening}]))) * stop
+	})
+	for _, ring := range seen[:min(len(seen), maxCandidates)] {
+		if by := b.nearest(at, ring, opening, closing...); by != nil {
+			held = append(held, hold{ring, by[0]})
 		}
 	}
 	return held

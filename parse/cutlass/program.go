@@ -1,6 +1,7 @@
 package cutlass
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -27,10 +28,10 @@ type program struct {
 	limitAt *cxx.Func
 }
 
-// giveUp notes that a function could not be followed in full.
-func (p *program) giveUp(at *cxx.Func, limit string) {
+// giveUp notes that a function could not be followed in full. The format says what the limit counts.
+func (p *program) giveUp(at *cxx.Func, format string, limit int) {
 	if p.limit == "" {
-		p.limit, p.limitAt = limit, at
+		p.limit, p.limitAt = fmt.Sprintf(format, limit), at
 	}
 }
 

@@ -103,9 +103,17 @@ func (b *builder) findRings() {
 	}
 	all = mergeCounterparts(mergeNamesakes(all))
 	b.nameRings(all)
+	b.ringsWith = map[runOp]map[int]bool{}
 	for _, e := range b.events {
 		for _, a := range e.pipelines {
 			e.rings = include(e.rings, candidates[a.thing].rings()...)
+		}
+		key := runOp{e.run, e.kind}
+		if b.ringsWith[key] == nil {
+			b.ringsWith[key] = map[int]bool{}
+		}
+		for _, ring := range e.rings {
+			b.ringsWith[key][ring] = true
 		}
 	}
 }

@@ -300,3 +300,45 @@ func FuzzSource(f *testing.F) {
 	}
 	f.Fuzz(func(_ *testing.T, text string) { use(text) })
 }
+
+// warningsOf reads the body of a function that has the pipelines p and q and the tensor a in shared memory.
+func warningsOf(t *testing.T, body string) (k *cutlass.Kernel, warnings string) {
+	t.Helper()
+	var report model.Report
+	k, err := ReadSource([]cutlass.Source{{Name: "a.hpp", Text: "void f(P p, Q q, S s) { auto a = make_smem_ptr(mem.a.data()); " + body + "\n}"}}, &report)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return k, fmt.Sprint(report.Warnings)
+}
+
+func armChain(arms int) (text string) {
+	for i := range arms {
+		text += fmt.Sprintf("if constexpr (N == %d) { p.consumer_wait(s); } else ", i)
+	}
+	return text + "{}"
+}
+
+func TestLimitsAreReported(t *testing.T) {
+	const wait, multiply = "p.consumer_wait(s);", "gemm(m, a, a, c);"
+	for want, body := range map[string]string{
+		"64 compile-time conditions": armChain(70),
+		"more than 500 steps":        "q.consumer_wait(s);" + strings.Repeat(wait, 600) + multiply,
+		"in more than 32 places":     strings.Repeat("p.producer_acquire(s);", 33),
+		"#if is nested":              wait + strings.Repeat("\n#if A", 201) + strings.Repeat("\n#endif", 201),
+	} {
+		if _, got := warningsOf(t, body); !strings.Contains(got, want) {
+			t.Errorf("want %q, got %s", want, got)
+		}
+	}
+	for _, body := range []string{armChain(40), strings.Repeat(wait+multiply, 600), "p.producer_acquire(s);" + strings.Repeat(multiply, 600)} {
+		if _, got := warningsOf(t, body); got != "[]" {
+			t.Errorf("%.40s: %s", body, got)
+		}
+	}
+}
+
+func TestReleaseFreesEveryAcquire(t *testing.T) {
+	k, _ := warningsOf(t, "p.consumer_release(s);"+strings.Repeat("p.producer_acquire(s);", 7))
+	same(t, "edges", len(k.Edges), 7)
+}

@@ -59,7 +59,7 @@ type value []atom
 
 const (
 	maxCandidates = 32
-	maxGuards     = 16
+	maxGuards     = 64
 )
 
 func only(t *thing) value { return value{{thing: t}} }

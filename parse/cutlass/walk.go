@@ -223,11 +223,23 @@ func (w *walker) assign(v *variable, to value) {
 func (w *walker) choose(cond *cxx.Expr, walk func(arm int)) {
 	outer := w.conditions
 	w.branch(2, func(arm int) {
-		w.guards = w.guards.and(w.guardsOf(cond, arm == 1))
+		w.assume(w.guardsOf(cond, arm == 1))
 		w.conditions = append(slices.Clip(outer), condition{cond, arm == 1})
 		walk(arm)
 	})
 	w.conditions = outer
+}
+
+// assume adds guards for the rest of an arm.
+func (w *walker) assume(more guards) {
+	w.guards = w.guards.and(more)
+	w.checkGuards(w.guards)
+}
+
+func (w *walker) checkGuards(g guards) {
+	if len(g) == maxGuards {
+		w.giveUp(w.fn, "%d compile-time conditions or more hold at once", maxGuards)
+	}
 }
 
 // A guardKey identifies a condition: the same text means the same only if its names do.

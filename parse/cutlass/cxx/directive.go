@@ -85,6 +85,9 @@ func (s *scanner) directive() {
 	}
 	switch name {
 	case "if", "ifdef", "ifndef":
+		if len(s.open) == MaxDepth && !s.dropping() {
+			s.file.problem(line, "#if is nested more than %d deep; what it holds is left out", MaxDepth)
+		}
 		s.open = append(s.open, conditional{line: line, outer: s.arm, settled: s.dropping() || len(s.open) >= MaxDepth})
 		s.enterArm(rest)
 	case "elif", "elifdef", "elifndef", "else", "endif":
