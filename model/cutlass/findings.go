@@ -21,7 +21,7 @@ type finder struct {
 	found []Finding
 	// first holds, by ring, the first op of each kind.
 	first []map[OpKind]int
-	// cycles says, by ring, that it has an op in a loop over tiles. One that is filled only once needs no release.
+	// cycles says, by ring, that a loop over tiles takes its slots. One that is filled only once needs no release.
 	cycles    []bool
 	anyCycles bool
 	// leaving holds the kinds of edge that leave each op.
@@ -38,7 +38,7 @@ func (k *Kernel) Findings() []Finding {
 	}
 	for i := range slices.Backward(k.Ops) {
 		for _, ring := range k.Ops[i].Rings {
-			f.cycles[ring] = f.cycles[ring] || k.Ops[i].Steady
+			f.cycles[ring] = f.cycles[ring] || takesSlots(&k.Ops[i])
 			if _, known := f.first[ring][k.Ops[i].Kind]; !known || !k.Ops[i].Wrapped {
 				f.first[ring][k.Ops[i].Kind] = i
 			}
@@ -60,6 +60,11 @@ func (k *Kernel) Findings() []Finding {
 	f.batches()
 	sort.SliceStable(f.found, func(i, j int) bool { return f.found[i].Fault && !f.found[j].Fault })
 	return f.found
+}
+
+// takesSlots reports whether an op takes a slot for each tile. An acquire that several rings share may loop for only one of them.
+func takesSlots(op *Op) bool {
+	return op.Steady && (op.Kind == Wait || op.Kind == Acquire && len(op.Rings) == 1)
 }
 
 func (f *finder) atOp(fault bool, op int, format string, args ...any) {

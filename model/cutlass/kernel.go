@@ -108,17 +108,6 @@ type Group struct {
 	Raw string
 }
 
-// Sides reports whether the input holds the producer and the consumer of a ring.
-func (k *Kernel) Sides(ring int) (produced, consumed bool) {
-	for i := range k.Ops {
-		if op := &k.Ops[i]; op.On(ring) {
-			produced = produced || op.Kind.Role() == Producer
-			consumed = consumed || op.Kind.Role() == Consumer
-		}
-	}
-	return produced, consumed
-}
-
 // RoleOf returns the role of a group with these ops, going by its calls on rings.
 func (k *Kernel) RoleOf(ops []int) string {
 	role := Helper
