@@ -1,6 +1,7 @@
 package cutlass
 
 import (
+	"cmp"
 	"slices"
 
 	"stagelight/model/cutlass"
@@ -121,6 +122,11 @@ func (w *walker) enter(f *cxx.Func, callee *frame, exprs []*cxx.Expr, args []val
 	}
 	w.do(f.Body)
 	w.last = join(append(callee.exits, w.last))
+	for i, d := range f.Params {
+		if v, own := passed[i], w.names.variables[d.Name]; v != nil && d.Ref && own.changed {
+			v.origin, v.steps, v.changed, v.firstLoop = own.origin, own.steps, true, cmp.Or(v.firstLoop, own.firstLoop)
+		}
+	}
 	for i := len(callee.lambdas) - 1; i >= 0; i-- { // later ones call earlier ones
 		if l := callee.lambdas[i]; !l.called {
 			last, guards := w.last, w.guards

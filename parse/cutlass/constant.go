@@ -75,8 +75,12 @@ func (c *calculator) named(t typeRef) (int, bool) {
 	case t.Text == "value" && t.X != nil:
 		return c.value(typeRef{t.X, t.scope})
 	case c.macros[t.Text] != nil:
-		if macro := c.macros[t.Text]; !macro.Varies && strings.HasPrefix(macro.Text, " ") && len(macro.Text) < lookupFuel {
-			return c.value(typeRef{cxx.ParseExpr(macro.Text), t.scope})
+		texts := t.scope.File.Macros[t.Text]
+		if texts == nil {
+			texts = c.macros[t.Text]
+		}
+		if len(texts) == 1 && strings.HasPrefix(texts[0], " ") && len(texts[0]) < lookupFuel {
+			return c.value(typeRef{cxx.ParseExpr(texts[0]), t.scope})
 		}
 	case strings.HasPrefix(t.Text, "_"): // CuTe's _4
 		n, err := strconv.ParseInt(t.Text[1:], 10, 32)

@@ -9,11 +9,9 @@
 package cutlass
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
-	"sort"
 	"strings"
 
 	"stagelight/model"
@@ -31,7 +29,7 @@ func ReadSource(sources []cutlass.Source, report *model.Report) (*cutlass.Kernel
 	buffers := newBufferTable(p)
 	w := newWalker(p, buffers)
 	k := build(p, buffers, w.walkAll())
-	first := reportProblems(sources, files, report)
+	first := p.reportProblems(report)
 	at := slices.IndexFunc(k.Ops, func(op cutlass.Op) bool { return op.Kind.Role() != "" || op.Kind == cutlass.Load })
 	if at < 0 {
 		return nil, noPipeline(sources, first)
@@ -71,9 +69,10 @@ func parseFile(text string) *cxx.File {
 }
 
 // reportProblems returns the first of them, or "".
-func reportProblems(sources []cutlass.Source, files []*cxx.File, report *model.Report) (first string) {
-	for i, file := range files {
-		for _, problem := range append(file.Problems, hiddenOps(file)...) {
+func (p *program) reportProblems(report *model.Report) (first string) {
+	sources, hiding := p.sources, hidingMacros(p.macros)
+	for i, file := range p.files {
+		for _, problem := range append(file.Problems, hiddenOps(sources[i].Text, hiding)...) {
 			if report.Warn(sources[i].Name, int64(problem.Line), "%s", problem.Text); first == "" {
 				first = fmt.Sprintf("%s:%d: %s", sources[i].Name, problem.Line, problem.Text)
 				report.Notice("%s. What could be read is shown.", first)
@@ -83,15 +82,40 @@ func reportProblems(sources []cutlass.Source, files []*cxx.File, report *model.R
 	return first
 }
 
-// hiddenOps lists the macros in use that have ops in them.
-func hiddenOps(file *cxx.File) (problems []cxx.Problem) {
-	for _, macro := range file.Macros {
-		if macro.FirstUse > 0 && slices.ContainsFunc(ringCalls, func(kind cutlass.OpKind) bool { return strings.Contains(macro.Text, string(kind)) }) {
-			problems = append(problems, cxx.Problem{Line: macro.FirstUse, Text: "macros are not expanded, so the ops in " + macro.Name + " are left out"})
+// hidingMacros returns those that have ops in them, or use one that has.
+func hidingMacros(macros map[string][]string) map[string]bool {
+	var found []string
+	users := map[string][]string{}
+	for macro, texts := range macros {
+		for _, text := range texts {
+			cxx.Words(text, func(name, next string, _ int) {
+				if isRingCall(name) || batchCalls[name] != "" || (name == "gemm" || name == "with") && (next == "(" || next == "<") {
+					found = append(found, macro)
+				} else if macros[name] != nil {
+					users[name] = append(users[name], macro)
+				}
+			})
 		}
 	}
-	sort.Slice(problems, func(i, j int) bool {
-		return cmp.Or(problems[i].Line-problems[j].Line, strings.Compare(problems[i].Text, problems[j].Text)) < 0
+	hiding := map[string]bool{}
+	for i := 0; i < len(found); i++ {
+		if !hiding[found[i]] {
+			hiding[found[i]], found = true, append(found, users[found[i]]...)
+		}
+	}
+	return hiding
+}
+
+// hiddenOps lists the first use in a file of each of some macros.
+func hiddenOps(text string, hiding map[string]bool) (problems []cxx.Problem) {
+	if len(hiding) == 0 {
+		return nil
+	}
+	used := map[string]bool{}
+	cxx.Words(text, func(name, _ string, line int) {
+		if hiding[name] && !used[name] {
+			used[name], problems = true, append(problems, cxx.Problem{Line: line, Text: "macros are not expanded, so the ops in " + name + " are left out"})
+		}
 	})
 	return problems
 }

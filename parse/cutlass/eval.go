@@ -41,7 +41,7 @@ func (w *walker) meanings(e *cxx.Expr) value {
 		return tuple(e.Args, w.evalAll(e.Args))
 	case cxx.Unary:
 		if v := w.variableOf(e.X); v != nil && (e.Text == "++" || e.Text == "--") {
-			v.steps, v.changed, v.firstLoop = v.steps+1, true, cmp.Or(v.firstLoop, w.loop)
+			w.advance(v, 1, e.Text == "++")
 		}
 		return w.eval(e.X)
 	case cxx.Binary:
@@ -221,6 +221,9 @@ func (w *walker) declare(d *cxx.Decl) {
 		}
 		v = w.construct(typeOf(d), exprs, w.evalAll(exprs))
 	}
+	if twin := w.names.variables[d.Name]; twin != nil && twin.decl.Init != nil && d.Init != nil && twin.decl.Init.Arm != d.Init.Arm { // in another arm of an #if
+		v = twin.value.under(twin.guards).union(v.under(w.guards))
+	}
 	original := w.variableOf(source)
 	if made := w.define(d.Name, d, v); original != nil {
 		made.origin, made.steps = original.origin, original.steps
@@ -233,7 +236,7 @@ func (w *walker) define(name string, d *cxx.Decl, v value) *variable {
 		v = only(w.newSymbol(name, d))
 	}
 	describe(v, name, d)
-	made := &variable{value: v, decl: d, loop: w.loop}
+	made := &variable{value: v, decl: d, loop: w.loop, guards: w.guards}
 	made.origin = made
 	w.names.bind(name, made)
 	return made
@@ -255,6 +258,8 @@ func (w *walker) assignment(e *cxx.Expr) value {
 	switch variable := w.variableOf(target); {
 	case variable != nil:
 		if variable.changed = true; e.Text != "=" {
+			steps, known := w.constant(typeRef{e.Args[1], w.fn.Scope})
+			w.advance(variable, steps, known && e.Text == "+=")
 			break
 		}
 		if original := w.variableOf(e.Args[1]); original != nil {
@@ -275,6 +280,14 @@ func (w *walker) assignment(e *cxx.Expr) value {
 		}
 	}
 	return v
+}
+
+// advance moves a pipeline state on. After steps that are not known, it is no longer comparable with its copies.
+func (w *walker) advance(state *variable, steps int, known bool) {
+	state.steps, state.changed, state.firstLoop = state.steps+steps, true, cmp.Or(state.firstLoop, w.loop)
+	if !known {
+		state.origin = &variable{}
+	}
 }
 
 // markPassed notes that code which is not seen gets hold of some objects.

@@ -75,6 +75,11 @@ func (w *walker) libraryMethod(c *call) (value, bool) {
 		return c.receiver.of(symbol, record).each(func(state *thing) value {
 			return state.part("index()", func() *thing { return &thing{kind: slot, of: state} })
 		}), true
+	case "advance":
+		if state := w.variableOf(c.X.X); state != nil && len(c.Args) == 1 {
+			steps, known := w.constant(typeRef{c.Args[0], w.fn.Scope})
+			w.advance(state, steps, known)
+		}
 	case "get_tma_tensor":
 		markTMA(c.receiver)
 		return inGlobal, true

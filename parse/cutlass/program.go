@@ -2,7 +2,6 @@ package cutlass
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"stagelight/model/cutlass"
@@ -15,7 +14,7 @@ type program struct {
 	sources []cutlass.Source
 	fileOf  map[*cxx.File]int
 	globals map[string]*cxx.Decl
-	macros  map[string]*cxx.Macro
+	macros  map[string][]string
 	free    map[string][]*cxx.Func // functions outside any struct
 	// active holds the functions that have a call of interest, themselves or through those that they call.
 	active   map[*cxx.Func]bool
@@ -53,17 +52,24 @@ func typeOf(d *cxx.Decl) typeRef {
 
 func newProgram(sources []cutlass.Source, files []*cxx.File) *program {
 	p := &program{
-		files: files, sources: sources, fileOf: map[*cxx.File]int{}, globals: map[string]*cxx.Decl{}, macros: map[string]*cxx.Macro{},
+		files: files, sources: sources, fileOf: map[*cxx.File]int{}, globals: map[string]*cxx.Decl{}, macros: map[string][]string{},
 		free: map[string][]*cxx.Func{}, active: map[*cxx.Func]bool{}, isActor: map[*cxx.Scope]bool{}, actors: map[string][]*cxx.Scope{}, standIns: map[*cxx.Decl]*cxx.Scope{},
 	}
 	for i, file := range files {
 		p.fileOf[file] = i
 		for name, d := range file.Scope.Names {
-			if p.globals[name] == nil {
+			if first := p.globals[name]; first == nil {
 				p.globals[name] = d
+			} else if first.Kind == cxx.Constant && first.Init.String() != d.Init.String() { // as in two namespaces: either may be meant
+				either := *first
+				either.Others, p.globals[name] = []*cxx.Decl{d}, &either
 			}
 		}
-		maps.Copy(p.macros, file.Macros)
+		for name, texts := range file.Macros {
+			if !slices.Equal(p.macros[name], texts) {
+				p.macros[name] = append(p.macros[name], texts...)
+			}
+		}
 		for name, funcs := range file.Scope.Methods {
 			p.free[name] = append(p.free[name], funcs...)
 		}

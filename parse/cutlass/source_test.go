@@ -141,6 +141,14 @@ func TestFunctionHeads(t *testing.T) {
 
 func TestConditions(t *testing.T) {
 	same(t, "#else", mustRead(t, fixture(t, "02-preprocessor.hpp")...).Ops[0].Conditions, []string{"#if defined(ARCH_90A)"})
+	for body, want := range map[string]string{
+		"if constexpr (N>1) {} else wait":        "!(N>1)",
+		"if constexpr (is_v<T>) {} else wait":    "!is_v<T>",
+		"\n#if A\n#elif !(B) || C\nwait\n#endif": "#if !A && (!(B) || C)",
+	} {
+		k, _ := readBody(t, strings.Replace(body, "wait", "p.consumer_wait(s);", 1))
+		same(t, body, k.Ops[0].Conditions, []string{want})
+	}
 	same(t, "else if", mustRead(t, fixture(t, "03-arms.hpp")...).Ops[4].Conditions, []string{"!(Wide && Twice)", "not Wide"})
 }
 
@@ -175,6 +183,11 @@ func edited(t testing.TB, name string, pairs ...string) cutlass.Source {
 	return source
 }
 
+func lagging(prologue string) cutlass.Source {
+	return cutlass.Source{Name: "a.hpp", Text: "void f(P p, State read) { State release = read;" + prologue +
+		"while (more) { p.consumer_wait(read); p.consumer_release(release); ++read; ++release; } }"}
+}
+
 func TestReleaseLag(t *testing.T) {
 	for _, c := range []struct {
 		source cutlass.Source
@@ -185,6 +198,11 @@ func TestReleaseLag(t *testing.T) {
 		{edited(t, "09-repeats.hpp", "InFlight = 2", "InFlight = Policy::InFlight"), 1, false},
 		{edited(t, "09-repeats.hpp", "pipe.consumer_release(release); //= consumer_release @pipe steady", "pipe.consumer_release(read);"), 0, true},
 		{edited(t, "04-lambdas.hpp"), 0, true},
+		{lagging("read += 1;"), 1, true},
+		{lagging("read.advance(1);"), 1, true},
+		{lagging("read.advance(n);"), 1, false},
+		{lagging("auto step = [](State& s) { ++s; }; step(read);"), 1, true},
+		{lagging("auto step = [](State s) { ++s; }; step(read);"), 0, true},
 	} {
 		r := mustRead(t, c.source).Rings[0]
 		same(t, r.LagSource, []any{r.Lag, r.LagSource != ""}, []any{c.lag, c.known})
@@ -301,8 +319,8 @@ func FuzzSource(f *testing.F) {
 	f.Fuzz(func(_ *testing.T, text string) { use(text) })
 }
 
-// warningsOf reads the body of a function that has the pipelines p and q and the tensor a in shared memory.
-func warningsOf(t *testing.T, body string) (k *cutlass.Kernel, warnings string) {
+// readBody reads the body of a function that has the pipelines p and q and the tensor a in shared memory.
+func readBody(t *testing.T, body string) (k *cutlass.Kernel, warnings string) {
 	t.Helper()
 	var report model.Report
 	k, err := ReadSource([]cutlass.Source{{Name: "a.hpp", Text: "void f(P p, Q q, S s) { auto a = make_smem_ptr(mem.a.data()); " + body + "\n}"}}, &report)
@@ -327,18 +345,74 @@ func TestLimitsAreReported(t *testing.T) {
 		"in more than 32 places":     strings.Repeat("p.producer_acquire(s);", 33),
 		"#if is nested":              wait + strings.Repeat("\n#if A", 201) + strings.Repeat("\n#endif", 201),
 	} {
-		if _, got := warningsOf(t, body); !strings.Contains(got, want) {
+		if _, got := readBody(t, body); !strings.Contains(got, want) {
 			t.Errorf("want %q, got %s", want, got)
 		}
 	}
 	for _, body := range []string{armChain(40), strings.Repeat(wait+multiply, 600), "p.producer_acquire(s);" + strings.Repeat(multiply, 600)} {
-		if _, got := warningsOf(t, body); got != "[]" {
+		if _, got := readBody(t, body); got != "[]" {
 			t.Errorf("%.40s: %s", body, got)
 		}
 	}
 }
 
 func TestReleaseFreesEveryAcquire(t *testing.T) {
-	k, _ := warningsOf(t, "p.consumer_release(s);"+strings.Repeat("p.producer_acquire(s);", 7))
+	k, _ := readBody(t, "p.consumer_release(s);"+strings.Repeat("p.producer_acquire(s);", 7))
 	same(t, "edges", len(k.Edges), 7)
+}
+
+func TestExclusiveArms(t *testing.T) {
+	spell := strings.NewReplacer("wait", "p.consumer_wait(s);", "release", "p.consumer_release(s);", "|", "\n")
+	for body, want := range map[string]string{
+		"|#if A|wait|#else|wait|#endif|release":                                        "L3 L7, L5 L7",
+		"wait|#if A|wait|#elif B|wait|#endif|release":                                  "L1 L7, L3 L7, L5 L7",
+		"wait|#if A|#else|wait|#endif|release":                                         "L1 L6, L4 L6",
+		"|#if A|if (x) {|#else|if (y) {|#endif|wait }|#if !A|release|#endif":           "L7 L9",
+		"wait|#if A|return;|#else|release|#endif":                                      "L1 L5",
+		"|#ifdef A|wait|#else|wait|#endif|#ifndef A|release|#endif":                    "L5 L8",
+		"if constexpr (A && B) wait|else wait|if constexpr (A && B) release":           "L1 L3",
+		"if constexpr (A or B) wait|else wait|if constexpr (A or B) {} else release":   "L2 L3",
+		"if constexpr (false) wait|else wait|if constexpr (true) release|else release": "L2 L3",
+	} {
+		k, _ := readBody(t, spell.Replace(body))
+		edges := slices.DeleteFunc(edgeList(k), func(edge string) bool { return strings.Contains(edge, "signal") })
+		same(t, body, strings.ReplaceAll(strings.Join(edges, ", "), " same slot", ""), want)
+	}
+	k, _ := readBody(t, spell.Replace("|#if A|auto b = a;|#else|auto b = make_smem_ptr(mem.b.data());|#endif|gemm(m, b, b, c); wait"))
+	same(t, "a variable of each arm", k.BufferNames(k.Ops[0].Reads), []string{"a", "b"})
+}
+
+func TestMacrosOfAnotherFileHideOps(t *testing.T) {
+	var report model.Report
+	_, err := ReadSource([]cutlass.Source{
+		{Name: "a.hpp", Text: "void f(P p) { p.consumer_wait(s);\nSTEP(p);\nLOAD;\nSHAPE x; }"},
+		{Name: "b.hpp", Text: "#if A\n#define FREE(p)\n#else\n#define FREE(p) p.consumer_release(s)\n#endif\n#define STEP(p) FREE(p)\n" +
+			"#define LOAD copy(tma.with(b), g, s)\n#define SHAPE cutlass::gemm::Shape"},
+	}, &report)
+	same(t, "warnings", []any{err, report.Warnings}, []any{nil, []model.Warning{
+		{File: "a.hpp", Line: 2, Reason: "macros are not expanded, so the ops in STEP are left out"},
+		{File: "a.hpp", Line: 3, Reason: "macros are not expanded, so the ops in LOAD are left out"},
+	}})
+}
+
+func TestStagesOfAnotherFileAreNotTaken(t *testing.T) {
+	for _, c := range []struct {
+		first, second, stages string
+		want                  int
+	}{
+		{"namespace x { constexpr int S = 2; }", "namespace y { constexpr int S = 3; }", "y::S", 0},
+		{"constexpr int S = 2;", "constexpr int S = 3;", "S", 3},
+		{"#define S 2", "#define S 3", "S", 3},
+		{"#define S 2", "", "S", 2},
+	} {
+		first := cutlass.Source{Name: "a.hpp", Text: c.first}
+		second := cutlass.Source{Name: "b.hpp", Text: c.second + "\nvoid f(PipelineAsync<" + c.stages + "> p) { p.consumer_wait(s); }"}
+		same(t, c.second, []int{mustRead(t, first, second).Rings[0].Count, mustRead(t, second, first).Rings[0].Count}, []int{c.want, c.want})
+	}
+}
+
+func TestRingThatIsFilledOnceNeedsNoRelease(t *testing.T) {
+	k, _ := readBody(t, "q.consumer_wait(s); while (more) { p.consumer_wait(r); gemm(m, a(s.index()), b, c); p.consumer_release(r); }")
+	same(t, "the multiply", short(k, k.Ops[2]), "wgmma @q <a steady unresolved")
+	same(t, "a fault", k.Findings()[0].Fault, false)
 }

@@ -63,9 +63,10 @@ type names struct {
 }
 
 type variable struct {
-	value value
-	decl  *cxx.Decl
-	loop  *loop // that it is declared in
+	value  value
+	decl   *cxx.Decl
+	loop   *loop  // that it is declared in
+	guards guards // likewise
 	// A pipeline state is a copy of origin, or is origin, and has been advanced steps times.
 	origin    *variable
 	steps     int
@@ -155,9 +156,7 @@ func (w *walker) leave(to *[]*event) {
 
 func (w *walker) compound(s *cxx.Stmt) {
 	w.names = &names{outer: w.names}
-	for _, inner := range s.List {
-		w.do(inner)
-	}
+	w.doAll(s.List, s.Arm)
 	w.eval(s.X)
 	switch s.Kind {
 	case cxx.If:
@@ -173,6 +172,54 @@ func (w *walker) compound(s *cxx.Stmt) {
 		w.cases(s.Body)
 	}
 	w.names = w.names.outer
+}
+
+// doAll walks the statements of a block that lies in an arm of an #if, or in none. The arms of an #if among them are a branch.
+func (w *walker) doAll(list []*cxx.Stmt, outer *cxx.Arm) {
+	for len(list) > 0 {
+		first := list[0].Arm.Under(outer)
+		if first == nil {
+			w.do(list[0])
+			list = list[1:]
+			continue
+		}
+		var arms []*cxx.Arm
+		var lists [][]*cxx.Stmt
+		for ; len(list) > 0; list = list[1:] {
+			arm := list[0].Arm.Under(outer)
+			if arm == nil || arm.If != first.If {
+				break
+			}
+			if arms == nil || arm != arms[len(arms)-1] {
+				arms, lists = append(arms, arm), append(lists, nil)
+			}
+			lists[len(lists)-1] = append(lists[len(lists)-1], list[0])
+		}
+		last := arms[len(arms)-1]
+		w.branch(len(arms)+truth(last.Test != "" || len(last.Failed) >= len(arms)), func(i int) {
+			if i == len(arms) { // none of those with statements
+				for _, arm := range arms {
+					w.assumeTest(arm.Test, true)
+				}
+				return
+			}
+			for _, test := range arms[i].Failed[:min(len(arms[i].Failed), maxGuards)] {
+				w.assumeTest(test, true)
+			}
+			w.assumeTest(arms[i].Test, false)
+			w.doAll(lists[i], arms[i])
+		})
+	}
+}
+
+// assumeTest assumes that the condition of an #if holds, or fails.
+func (w *walker) assumeTest(test string, fails bool) {
+	if opposite := cxx.Not(test); len(opposite) < len(test) {
+		test, fails = opposite, !fails
+	}
+	if test != "" {
+		w.assume(w.guard(guardKey{text: test}, fails))
+	}
 }
 
 // branch walks arms of which one runs. Afterwards a variable has any value that an arm left it with.
@@ -249,13 +296,14 @@ type guardKey struct {
 }
 
 func (w *walker) guardsOf(cond *cxx.Expr, negated bool) guards {
+	var parts guards
 	switch {
 	case cond == nil:
 		return nil
 	case cond.Kind == cxx.Unary && cond.Text == "!":
 		return w.guardsOf(cond.X, !negated)
 	case cond.Kind == cxx.Binary && (cond.Text == "&&" && !negated || cond.Text == "||" && negated):
-		return w.guardsOf(cond.Args[0], negated).and(w.guardsOf(cond.Args[1], negated))
+		parts = w.guardsOf(cond.Args[0], negated).and(w.guardsOf(cond.Args[1], negated))
 	}
 	key := guardKey{cond.String(), classOf(w.fn.Scope)}
 	cond.Walk(func(e *cxx.Expr) bool {
@@ -268,6 +316,10 @@ func (w *walker) guardsOf(cond *cxx.Expr, negated bool) guards {
 		}
 		return true
 	})
+	return w.guard(key, negated).and(parts) // the other arm has only the opposite of the whole
+}
+
+func (w *walker) guard(key guardKey, negated bool) guards {
 	if w.guardIDs[key] == 0 {
 		w.guardIDs[key] = int32(len(w.guardIDs) + 1)
 	}

@@ -9,6 +9,25 @@ import (
 type Arm struct {
 	Condition string // empty for an include guard
 	Outer     *Arm
+	If        int32    // the line of its #if
+	Test      string   // its own condition; empty for an #else and an include guard
+	Failed    []string // those of the arms before it
+}
+
+// Under returns the arm that is or holds this one and lies directly in another, or nil.
+func (a *Arm) Under(outer *Arm) *Arm {
+	for a != nil && a.Outer != outer {
+		a = a.Outer
+	}
+	return a
+}
+
+// around returns the innermost arm that is or holds both of two, or nil.
+func (a *Arm) around(b *Arm) *Arm {
+	for a != nil && a != b && b.Under(a) == nil {
+		a = a.Outer
+	}
+	return a
 }
 
 // Conditions returns those of the arm and the arms around it, outermost first.
@@ -26,11 +45,12 @@ func (a *Arm) Conditions() (conditions []string) {
 type conditional struct {
 	line       int32
 	outer      *Arm
-	earlier    string // the negation of the arms so far
-	dropped    bool   // the present arm
-	settled    bool   // all later arms are dropped
-	start      int    // the first token of the present arm
-	unbalanced bool   // an earlier arm opened or closed brackets
+	earlier    string   // the negation of the arms so far
+	tests      []string // and their conditions
+	dropped    bool     // the present arm
+	settled    bool     // all later arms are dropped
+	start      int      // the first token of the present arm
+	unbalanced bool     // an earlier arm opened or closed brackets
 }
 
 type preprocessor struct {
@@ -116,13 +136,11 @@ func (s *scanner) otherDirective(name, rest string) {
 	case name == "pragma" && (subject == "unroll" && strings.Trim(text, " ()") == "1" || subject == "nounroll"):
 		s.unroll = Rolled
 	case name == "define":
-		if earlier := s.file.Macros[subject]; earlier == nil {
-			s.file.Macros[subject] = &Macro{Name: subject, Text: text}
-		} else if earlier.Text != text {
-			earlier.Varies = true
+		if earlier := s.file.Macros[subject]; earlier == nil || earlier[0] != text {
+			s.file.Macros[subject] = append(earlier, text)
 		}
 		if s.arm != nil && s.arm.Condition == "#if !defined("+subject+")" && s.open[len(s.open)-1].start == len(s.tokens) {
-			s.arm.Condition = ""
+			s.arm.Condition, s.arm.Test = "", ""
 		}
 	}
 }
@@ -135,15 +153,18 @@ func (s *scanner) enterArm(condition string) {
 	if c.dropped {
 		return
 	}
-	text := c.earlier
+	text, arm := c.earlier, &Arm{Outer: c.outer, If: c.line, Failed: c.tests}
 	if bare == "" || bare == "1" || bare == "true" {
 		c.settled = true
 	} else {
-		text = both(c.earlier, condition)
-		c.earlier = both(c.earlier, Not(condition))
+		if text = condition; c.earlier != "" && strings.Contains(text, "||") {
+			text = "(" + text + ")"
+		}
+		text, c.earlier = both(c.earlier, text), both(c.earlier, Not(condition))
+		arm.Test, c.tests = condition, append(c.tests, condition)
 	}
 	if s.arm = c.outer; text != "" {
-		s.arm = &Arm{"#if " + text, c.outer}
+		s.arm, arm.Condition = arm, "#if "+text
 	}
 }
 
@@ -154,15 +175,14 @@ func both(a, b string) string {
 		return b
 	case len(a) > longest:
 		return "… && " + b
-	case strings.Contains(b, "||") && !strings.HasPrefix(b, "!("):
-		b = "(" + b + ")"
 	}
 	return a + " && " + b
 }
 
 // Not returns the text of the opposite of a condition.
 func Not(condition string) string {
-	if strings.ContainsAny(condition, " &|=") {
+	compares := strings.Count(condition, "<") != strings.Count(condition, ">")
+	if compares || strings.ContainsAny(condition, " &|=+-*/%^?") {
 		return "!(" + condition + ")"
 	}
 	if opposite, ok := strings.CutPrefix(condition, "!"); ok {

@@ -13,7 +13,7 @@ type parser struct {
 }
 
 func newParser(source string) *parser {
-	file := &File{Macros: map[string]*Macro{}, Members: map[string][]string{}}
+	file := &File{Macros: map[string][]string{}, Members: map[string][]string{}}
 	file.Scope = &Scope{File: file}
 	tokens := matchBrackets(scan(source, file), file)
 	matchAngles(tokens)

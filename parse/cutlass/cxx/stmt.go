@@ -12,11 +12,15 @@ func isKeyword(text string) bool {
 
 func (p *parser) block(i, end int) *Stmt {
 	block := &Stmt{Kind: Block}
+	if i > 0 {
+		block.Arm = p.tokens[i-1].arm
+	}
 	for i < end {
-		var s *Stmt
-		if s, i = p.statement(i, end); s != nil {
-			block.List = append(block.List, s)
+		s, after := p.statement(i, end)
+		if s != nil {
+			s.Arm, block.List = p.tokens[i].arm.around(p.tokens[min(after, end)-1].arm), append(block.List, s)
 		}
+		i = after
 	}
 	return block
 }
@@ -111,6 +115,14 @@ func (p *parser) ifStatement(i, end int) (*Stmt, int) {
 	s.Kind, s.Constexpr = If, open > i+1
 	if s.Body, i = p.statement(p.next(open), end); p.text(i, end) == "else" {
 		s.Else, i = p.statement(i+1, end)
+	}
+	if s.Constexpr && p.next(open) == open+3 {
+		switch p.tokens[open+1].text {
+		case "true", "1":
+			return s.Body, i
+		case "false", "0":
+			return s.Else, i
+		}
 	}
 	return s, i
 }

@@ -11,22 +11,16 @@ import "strings"
 
 // A File is the declarations of one source file.
 type File struct {
-	Scope    *Scope
-	Funcs    []*Func  // all that have a body, but lambdas, in the order of the text
-	Structs  []*Scope // likewise
-	Macros   map[string]*Macro
+	Scope   *Scope
+	Funcs   []*Func  // all that have a body, but lambdas, in the order of the text
+	Structs []*Scope // likewise
+	// Macros holds the text of each #define after its name, so it starts with ( if there are parameters.
+	// One that is defined again, differently, has several.
+	Macros   map[string][]string
 	Includes []string
 	// Members gives, for each X, the Ys of every X::Y in the file.
 	Members  map[string][]string
 	Problems []Problem
-}
-
-// A Macro is a #define.
-type Macro struct {
-	Name     string
-	Text     string // after the name, so it starts with ( if there are parameters
-	Varies   bool   // it is defined twice, differently
-	FirstUse int    // a line, or 0
 }
 
 // A Problem is a fault in the text that was worked around.
@@ -74,6 +68,7 @@ type Decl struct {
 	Body   *Scope   // of a struct; for an alias template, its parameters as Fields
 	In     *Scope
 	Shared bool // it is declared __shared__
+	Ref    bool // it is a parameter that is a reference
 	// Others are later declarations of the name in the same scope, as in the arms of an #if.
 	Others []*Decl
 }
@@ -116,6 +111,7 @@ type Stmt struct {
 	Kind       StmtKind
 	Constexpr  bool
 	Unroll     Unroll
+	Arm        *Arm // of a block, and of a statement in one
 	Decls      []*Decl
 	X, Step    *Expr
 	List       []*Stmt

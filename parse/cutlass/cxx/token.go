@@ -59,15 +59,22 @@ func scan(source string, file *File) []token {
 					text: source[start:s.at], arm: s.arm, offset: int32(start), line: line,
 					indent: int16(indent), kind: kind, first: first, unroll: s.unroll,
 				})
-				if macro := file.Macros[source[start:s.at]]; macro != nil && macro.FirstUse == 0 {
-					macro.FirstUse = int(line)
-				}
 			}
 			first, s.unroll = false, Unmarked
 		}
 	}
 	s.finish()
 	return s.tokens
+}
+
+// Words calls visit for each name in some source, outside its directives, with the token after it.
+func Words(source string, visit func(name, next string, line int)) {
+	tokens := append(scan(source, &File{}), token{})
+	for i, t := range tokens {
+		if t.kind == word {
+			visit(t.text, tokens[i+1].text, int(t.line))
+		}
+	}
 }
 
 func (f *File) problem(line int32, format string, args ...any) {

@@ -2,10 +2,10 @@ package cxx
 
 // A head is the part of a declaration before its initialiser.
 type head struct {
-	typeFrom, typeTo int // the last name before the declared one, without const, * and &
-	name             int // -1 if there is only a type
-	end              int
-	constant, shared bool
+	typeFrom, typeTo      int // the last name before the declared one, without const, * and &
+	name                  int // -1 if there is only a type
+	end                   int
+	constant, shared, ref bool
 }
 
 // isAttribute reports whether a word is followed by brackets that say nothing of a name or a type.
@@ -55,6 +55,7 @@ func (p *parser) head(i, end int) head {
 		case t.text == "constexpr" || isSpecifier(t.text):
 			h.constant = h.constant || t.text == "constexpr" || t.text == "const"
 			h.shared = h.shared || t.text == "__shared__"
+			h.ref = h.ref || t.text[0] == '&'
 			i++
 		case t.kind == word && t.text != "and" && t.text != "or" && t.text != "not" || t.text == "::":
 			h.typeFrom, h.typeTo, lastFrom = lastFrom, lastTo, i
@@ -124,7 +125,7 @@ func (p *parser) initialiser(i, end int) *Expr {
 // parameter reads one of a function or a template.
 func (p *parser) parameter(from, end int) *Decl {
 	h := p.head(from, end)
-	d := &Decl{Type: p.expr(h.typeFrom, h.typeTo), Line: int(p.tokens[from].line), In: p.scope}
+	d := &Decl{Type: p.expr(h.typeFrom, h.typeTo), Line: int(p.tokens[from].line), In: p.scope, Ref: h.ref}
 	if h.name >= 0 {
 		d.Name, d.Line = p.tokens[h.name].text, int(p.tokens[h.name].line)
 	}
