@@ -1,7 +1,6 @@
 package diagramview
 
 import (
-	"math"
 	"slices"
 
 	"stagelight/model/diagram"
@@ -199,56 +198,4 @@ func drawSlots(p *pen, n *diagram.Node, x0, x1, y float64, c palette) {
 		p.slot(scene.Rect{X0: x, Y0: y - 4.5*p.zoom, X1: x + pitch*0.8, Y1: y + 4.5*p.zoom}, n.Assumed, c.strong, c.fill)
 	}
 	p.text(x0+room+p.font.Width/2, x1, y, scene.Left, c.dim, n.SlotCaption())
-}
-
-// drawRoutes adds those that the selection lights, or else the others.
-func (v *View) drawRoutes(p *pen, focus *focus, lit bool) {
-	width := max(math.Floor(p.zoom), 1)
-	if lit && p.legible {
-		width++
-	}
-	// Edges of a bundle share segments, and far out many fall on the same pixels.
-	type segment struct {
-		x0, y0, x1, y1 int16
-		kind           int32
-	}
-	drawn := map[segment]bool{}
-	pixel := func(v, low, high float64) int16 { return int16(min(max(v, low-1), high+1) / p.Pixel()) }
-	for i, route := range v.l.Routes {
-		if lit != (focus.routes != nil && focus.routes[i]) {
-			continue
-		}
-		edge := &v.d.Edges[route.Edge]
-		kind := &v.d.EdgeKinds[edge.Kind]
-		c := p.theme.Stroke(float64(kind.Hue))
-		if focus.routes != nil && !lit {
-			c = c.Mix(p.theme.Background, 0.82)
-		}
-		for j, end := range route.Points[1:] {
-			a, b := p.point(route.Points[j]), p.point(end)
-			area := scene.Rect{X0: min(a.X, b.X), Y0: min(a.Y, b.Y), X1: max(a.X, b.X), Y1: max(a.Y, b.Y)}
-			if !p.sees(grown(area, 4)) {
-				continue
-			}
-			x0, y0, x1, y1 := p.clip.X0, p.clip.Y0, p.clip.X1, p.clip.Y1
-			s := segment{pixel(a.X, x0, x1), pixel(a.Y, y0, y1), pixel(b.X, x0, x1), pixel(b.Y, y0, y1), int32(edge.Kind)}
-			if drawn[s] {
-				continue
-			}
-			drawn[s] = true
-			if p.stroke(a, b, width, kind.Dash, c); p.zoom < 0.3 {
-				continue
-			}
-			if j == len(route.Points)-2 {
-				p.head(b, math.Copysign(1, b.X-a.X), width, kind.Head, c)
-			} else if corner := width/2 + 1; route.Joins[j+1] {
-				p.Fill(scene.Rect{X0: b.X - corner, Y0: b.Y - corner, X1: b.X + corner, Y1: b.Y + corner}, c)
-			} else {
-				p.Fill(grown(scene.Rect{X0: b.X, Y0: b.Y, X1: b.X, Y1: b.Y}, width/2), c)
-			}
-		}
-		if r := p.rect(route.Label); r.Width() > 0 && p.sees(r) {
-			p.text(r.X0, r.X1, (r.Y0+r.Y1)/2, scene.Centre, c, edge.Label)
-		}
-	}
 }

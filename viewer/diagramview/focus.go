@@ -12,6 +12,7 @@ type focus struct {
 	selected int    // the node shown, or None
 	nodes    []bool // nil if nothing is dimmed
 	routes   []bool
+	sheaves  []sheaf // of those routes
 }
 
 func (f *focus) dimsNode(node int) bool { return f.nodes != nil && !f.nodes[node] }
@@ -50,6 +51,7 @@ func (v *View) focusOn(selection *panel.Place) *focus {
 			f.nodes[r.From], f.nodes[r.To] = true, true
 		}
 	}
+	f.sheaves = v.sheaves(f.routes)
 	for i := len(v.d.Nodes) - 1; i >= 0; i-- {
 		f.nodes[i] = f.nodes[i] || inside[i] || related[i]
 		if parent := v.d.Nodes[i].Parent; parent != diagram.None && f.nodes[i] {

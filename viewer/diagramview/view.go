@@ -16,6 +16,7 @@ import (
 type View struct {
 	d      *diagram.Diagram
 	l      *diagram.Layout
+	routes []sheaf
 	legend []entry
 	focus  focus
 }
@@ -27,7 +28,10 @@ func New(d *diagram.Diagram) *View {
 	return v
 }
 
-func (v *View) layOut() { v.l, v.focus = v.d.LayOut(scene.Cells), focus{} }
+func (v *View) layOut() {
+	v.l, v.focus = v.d.LayOut(scene.Cells), focus{}
+	v.routes = v.sheaves(nil)
+}
 
 // Inherit implements [viewer.Heir]: a diagram of the same nodes stays folded as it was.
 func (v *View) Inherit(old viewer.View) {

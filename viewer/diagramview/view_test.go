@@ -160,3 +160,66 @@ func TestFrameCostsPixelsNotNodes(t *testing.T) {
 		}
 	}
 }
+
+// ladder joins each node on the left to one on the right, and to the first.
+func ladder(rungs int) *diagram.Diagram {
+	d := &diagram.Diagram{Kinds: []diagram.Kind{{}}, EdgeKinds: []diagram.EdgeKind{{}, {Dash: diagram.Dotted}}}
+	for range rungs {
+		from, to := d.Add(diagram.Node{Parent: diagram.None}), d.Add(diagram.Node{Parent: diagram.None, Lane: 1})
+		d.Edges = append(d.Edges, diagram.Edge{From: from, To: to, Under: diagram.None}, diagram.Edge{From: from, To: 1, Kind: 1, Under: diagram.None})
+	}
+	return d
+}
+
+// reached counts the parts that any frame has come to.
+func (b *bunch) reached() int {
+	if b.halves == nil {
+		return 1
+	}
+	return 1 + b.halves[0].reached() + b.halves[1].reached()
+}
+
+func TestFrameCostsPixelsNotEdges(t *testing.T) {
+	work := func(rungs int) (parts int) {
+		v := numbered(ladder(rungs))
+		s := viewer.New(v, show(t, graph()).screen)
+		for _, command := range []string{"reset", "last", "fit"} {
+			s.Handle(viewer.Event{Type: "command", Key: command}, time.Now())
+			s.Draw(time.Now())
+		}
+		for _, sheaf := range v.routes {
+			for _, b := range sheaf.bunches {
+				parts += b.reached()
+			}
+		}
+		return parts
+	}
+	if few, many := work(4000), work(40_000); few < 100 || many > 2*few {
+		t.Errorf("frames reach %d parts, and %d with ten times the edges", few, many)
+	}
+}
+
+func TestEveryRouteInSightIsDrawn(t *testing.T) {
+	d := ladder(60)
+	d.EdgeKinds[1].Dash = diagram.Solid
+	v := numbered(d)
+	for _, zoom := range []float64{0.1, 0.5, 1, 3} {
+		s := show(t, graph())
+		s.Draw(time.Now())
+		clip := scene.Rect{X1: 1000, Y1: 600}
+		p := newPen(&s.screen.Scene, theme.Light, clip, zoom, diagram.Point{X: 10, Y: -100})
+		v.drawRoutes(p, &focus{}, false)
+		for _, route := range v.l.Routes {
+			for j, end := range route.Points[1:] {
+				a, b := p.point(route.Points[j]), p.point(end)
+				x, y := (a.X+b.X)/2, (a.Y+b.Y)/2
+				covers := func(box scene.Box) bool {
+					return grown(scene.Rect{X0: float64(box.X0), Y0: float64(box.Y0), X1: float64(box.X1), Y1: float64(box.Y1)}, 1).Contains(x, y)
+				}
+				if a != b && clip.Contains(x, y) && !slices.ContainsFunc(p.Boxes, covers) {
+					t.Fatalf("at zoom %v, edge %d is not drawn from %v to %v", zoom, route.Edge, a, b)
+				}
+			}
+		}
+	}
+}
