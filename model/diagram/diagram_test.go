@@ -134,3 +134,22 @@ func TestSharedLinesSuggestNoEdgeThatIsNotThere(t *testing.T) {
 		}
 	})
 }
+
+func TestTrunksOfACrowdedChannelKeepApart(t *testing.T) {
+	const count, overlapping = 1000, 200
+	var c channel
+	for i := range count {
+		top := float64(i * 7 % count * 10)
+		c.trunks = append(c.trunks, &trunk{top: top, bottom: top + 10*overlapping - clearance})
+	}
+	if c.assignTracks(); c.tracks > overlapping+64 {
+		t.Errorf("%d tracks", c.tracks)
+	}
+	for i, a := range c.trunks {
+		for _, b := range c.trunks[:i] {
+			if a.track >= c.tracks || a.track == b.track && a.top < b.bottom+clearance && b.top < a.bottom+clearance {
+				t.Fatalf("%+v meets %+v", a, b)
+			}
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package diagram
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"sort"
@@ -301,15 +302,20 @@ func (r *router) stagger(c *channel) {
 	}
 }
 
+// clearance is the least gap between two trunks on a track.
+const clearance = 5
+
 // assignTracks puts each trunk, the shortest first, on the first track where it fits.
+// It tries only so many, lest the time grow with the square of the trunks.
 func (c *channel) assignTracks() {
-	const clearance = 5
+	const tried = 64
 	length := func(i int) float64 { return c.trunks[i].bottom - c.trunks[i].top }
 	sort.SliceStable(c.trunks, func(i, j int) bool { return length(i) < length(j) })
 	var tracks [][]*trunk // each from the top down
+	var rest []*trunk
 	for _, t := range c.trunks {
 		pause.Step()
-		for t.track = 0; ; t.track++ {
+		for t.track = 0; t.track < tried; t.track++ {
 			if t.track == len(tracks) {
 				tracks = append(tracks, nil)
 			}
@@ -320,8 +326,26 @@ func (c *channel) assignTracks() {
 				break
 			}
 		}
+		if t.track == tried {
+			rest = append(rest, t)
+		}
 	}
 	c.tracks = len(tracks)
+	c.addTracks(rest)
+}
+
+// addTracks puts trunks on as few new tracks as can hold them: from the top down, each follows the one that ended first.
+func (c *channel) addTracks(trunks []*trunk) {
+	ending := slices.Clone(trunks)
+	slices.SortFunc(trunks, func(a, b *trunk) int { return cmp.Compare(a.top, b.top) })
+	slices.SortFunc(ending, func(a, b *trunk) int { return cmp.Compare(a.bottom, b.bottom) })
+	for _, t := range trunks {
+		if ending[0].bottom+clearance <= t.top {
+			t.track, ending = ending[0].track, ending[1:]
+		} else {
+			t.track, c.tracks = c.tracks, c.tracks+1
+		}
+	}
 }
 
 // placeChannel starts a channel at x, and returns where it ends.
