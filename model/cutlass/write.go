@@ -111,7 +111,9 @@ func (k *Kernel) JSON(n Node) string {
 }
 
 // EdgeJSON returns the record of an edge, indented.
-func (k *Kernel) EdgeJSON(edge int) string { return rawOr(k.Edges[edge].Raw, k.edgeRecord(edge)) }
+func (k *Kernel) EdgeJSON(edge int) string {
+	return rawOr(k.Edges[edge].Raw, k.edgeRecord(edge, k.twins()))
+}
 
 func rawOr(raw string, record any) string {
 	if raw != "" {
@@ -139,8 +141,9 @@ func (k *Kernel) record() kernelRecord {
 	for i := range k.Groups {
 		r.Groups = append(r.Groups, k.groupRecord(i))
 	}
+	twins := k.twins()
 	for i := range k.Edges {
-		r.Edges = append(r.Edges, k.edgeRecord(i))
+		r.Edges = append(r.Edges, k.edgeRecord(i, twins))
 	}
 	for i := range k.Barriers {
 		r.Barriers = append(r.Barriers, k.barrierRecord(i))
@@ -195,25 +198,22 @@ func (k *Kernel) opRecord(i int) opRecord {
 	}
 }
 
-func (k *Kernel) edgeRecord(i int) edgeRecord {
+func (k *Kernel) edgeRecord(i int, nth map[Node]int) edgeRecord {
 	e := &k.Edges[i]
-	return edgeRecord{k.ID(e.From), k.ID(e.To), e.Kind, e.Label, k.ringName(e.Ring), k.nth(e.From), k.nth(e.To)}
+	return edgeRecord{k.ID(e.From), k.ID(e.To), e.Kind, e.Label, k.ringName(e.Ring), nth[e.From], nth[e.To]}
 }
 
-// nth tells apart the ops that share an id, counting from 1. It is 0 for any other node.
-func (k *Kernel) nth(n Node) int {
-	if n.Kind != OpNode {
-		return 0
-	}
-	twin := func(i int) bool {
-		return i >= 0 && i < len(k.Ops) && k.Ops[i].Group == k.Ops[n.Index].Group && k.Ops[i].Line == k.Ops[n.Index].Line
-	}
-	nth := 1
-	for twin(n.Index - nth) {
-		nth++
-	}
-	if nth == 1 && !twin(n.Index+1) {
-		return 0
+// twins numbers the ops that share an id, from 1.
+func (k *Kernel) twins() map[Node]int {
+	nth, last := map[Node]int{}, map[string]Node{}
+	for i := range k.Ops {
+		n := Node{OpNode, i}
+		id := k.ID(n)
+		if before, taken := last[id]; taken {
+			nth[before] = max(nth[before], 1)
+			nth[n] = nth[before] + 1
+		}
+		last[id] = n
 	}
 	return nth
 }

@@ -132,3 +132,11 @@ func FuzzJSON(f *testing.F) {
 	f.Add(small)
 	f.Fuzz(func(_ *testing.T, text string) { useJSON(text) })
 }
+
+func TestCutJSONKeepsOpsOfOneLineApart(t *testing.T) {
+	cut := strings.NewReplacer(`"detail": null},`, `"detail": null}, {"op": "x", "line": 5, "detail": null},`, `"ready"}]}`, "").Replace(small)
+	k, _ := readJSON(t, cut)
+	var saved bytes.Buffer
+	same(t, "saving", k.WriteJSON(&saved), nil)
+	same(t, "the load's number", strings.Contains(saved.String(), `"dst_nth": 2`), true)
+}
