@@ -20,7 +20,7 @@ type program struct {
 	active   map[*cxx.Func]bool
 	isActor  map[*cxx.Scope]bool
 	actors   map[string][]*cxx.Scope // the structs with active methods, by the names that they declare
-	standIns map[*cxx.Decl]*cxx.Scope
+	standIns map[fileName]map[*cxx.Scope]int
 	fuel     int // of the present look-up
 
 	limit   string // the first that was met
@@ -53,7 +53,7 @@ func typeOf(d *cxx.Decl) typeRef {
 func newProgram(sources []cutlass.Source, files []*cxx.File) *program {
 	p := &program{
 		files: files, sources: sources, fileOf: map[*cxx.File]int{}, globals: map[string]*cxx.Decl{}, macros: map[string][]string{},
-		free: map[string][]*cxx.Func{}, active: map[*cxx.Func]bool{}, isActor: map[*cxx.Scope]bool{}, actors: map[string][]*cxx.Scope{}, standIns: map[*cxx.Decl]*cxx.Scope{},
+		free: map[string][]*cxx.Func{}, active: map[*cxx.Func]bool{}, isActor: map[*cxx.Scope]bool{}, actors: map[string][]*cxx.Scope{}, standIns: map[fileName]map[*cxx.Scope]int{},
 	}
 	for i, file := range files {
 		p.fileOf[file] = i
@@ -222,31 +222,44 @@ func (p *program) structOf(d *cxx.Decl) *cxx.Scope {
 
 // standIn finds the struct that a template parameter is meant for, as a collective is for
 // its kernel: the only one that declares nearly all that the file asks of the parameter.
-func (p *program) standIn(d *cxx.Decl) *cxx.Scope {
-	best, known := p.standIns[d]
-	if known {
-		return best
-	}
-	const fewest = 3
-	asked, counts, most := d.In.File.Members[d.Name], map[*cxx.Scope]int{}, 0
-	for _, name := range asked {
-		for _, s := range p.actors[name][:min(len(p.actors[name]), maxCandidates)] {
-			counts[s]++
-		}
-	}
-	delete(counts, classOf(d.In))
-	for s, count := range counts {
-		if count == most {
+func (p *program) standIn(d *cxx.Decl) (best *cxx.Scope) {
+	most := 0
+	for s, count := range p.standInsFor(fileName{d.In.File, d.Name}) {
+		switch {
+		case s == classOf(d.In):
+		case count == most:
 			best = nil
-		} else if count > most {
+		case count > most:
 			best, most = s, count
 		}
 	}
-	if most < fewest || most*10 < len(asked)*9 {
-		best = nil
-	}
-	p.standIns[d] = best
 	return best
+}
+
+// A fileName is a name as one file uses it.
+type fileName struct {
+	file *cxx.File
+	name string
+}
+
+// standInsFor returns the structs that declare nearly all that is asked of a name, and how much of it.
+func (p *program) standInsFor(n fileName) map[*cxx.Scope]int {
+	const fewest = 3
+	if p.standIns[n] == nil {
+		asked, counts := n.file.Members[n.name], map[*cxx.Scope]int{}
+		for _, name := range asked {
+			for _, s := range p.actors[name][:min(len(p.actors[name]), maxCandidates)] {
+				counts[s]++
+			}
+		}
+		p.standIns[n] = map[*cxx.Scope]int{}
+		for s, count := range counts {
+			if count >= fewest && count*10 >= len(asked)*9 {
+				p.standIns[n][s] = count
+			}
+		}
+	}
+	return p.standIns[n]
 }
 
 // standInWith is for a template parameter of which too little is asked for [program.standIn].

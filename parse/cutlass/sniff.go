@@ -69,7 +69,8 @@ func startsWith(line []byte, prefixes ...string) bool {
 }
 
 func callsRing(line []byte) bool {
-	return bytes.Contains(line, []byte(".producer_acquire(")) || bytes.Contains(line, []byte(".consumer_wait("))
+	calls := []string{".producer_acquire(", "->producer_acquire(", ".consumer_wait(", "->consumer_wait("}
+	return slices.ContainsFunc(calls, func(call string) bool { return bytes.Contains(line, []byte(call)) })
 }
 
 // MayHavePipeline judges C++ by its first bytes, which are all of it unless it is cut.

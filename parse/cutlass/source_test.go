@@ -268,6 +268,7 @@ func TestNoPipeline(t *testing.T) {
 }
 
 func TestExcerpt(t *testing.T) {
+	same(t, "through a pointer", SniffSource("cut.txt", []byte("p->consumer_wait(s);")), true)
 	k := mustRead(t, cutlass.Source{Name: "cut.txt", Text: "for (; n > 0; --n) {\n  p.consumer_wait(s);\n}\np.consumer_release(s);"})
 	same(t, "ops", k.Summary(model.Head{}).Ops, []cutlass.SummaryOp{{Op: cutlass.Wait, Line: 2, Function: "(excerpt)"}, {Op: cutlass.Release, Line: 4, Function: "(excerpt)"}})
 }
