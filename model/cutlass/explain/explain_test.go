@@ -274,7 +274,7 @@ func TestSearchSourceAndComparison(t *testing.T) {
 	if answer, err := s.ask("op", map[string]string{"id": "13"}, nil); err != nil || *answer.Place != *placeOf(opNode(7)) {
 		t.Errorf("line 13 leads to %+v: %v", answer.Place, err)
 	}
-	wantText(t, s.sourcePanel().Blocks[0], `{"number":21,"margin":"acquire","place":`)
+	wantText(t, s.sourcePanel().Blocks[0], `"margins":["acquire","TMA",`)
 	answer, _ := open(&cutlass.Kernel{}).compare("other", s.profile().Text)
 	wantText(t, answer, `["wgmma","0","3","-3"]`)
 }
