@@ -73,33 +73,23 @@ func (p *parser) warnOfSkipped() {
 // furthest is how many microseconds an event may be from the origin.
 const furthest = trace.MaxTicks / 2000
 
-func near(a, b int64) bool { return max(a-b, b-a) <= furthest }
-
-// usualTime returns the time of the first event or, if most that follow are out of its reach, one of theirs.
-// A stray 0 among times since 1970 must not cost all the others.
-func (p *parser) usualTime(first int64) int64 {
+// firstTimes returns the time of the first event, and those of some that follow.
+func (p *parser) firstTimes(first int64) []int64 {
 	event, at, line := p.event, p.at, p.line
 	defer func() { p.event, p.at, p.line = event, at, line }()
-	lead, other := 1, first
-	for range 1000 {
+	times := []int64{first}
+	for range trace.OriginSample {
 		for p.peek() == ',' {
 			p.at++
 		}
 		if p.peek() != '{' || p.readEvent() != nil {
 			break
 		}
-		if ts, ok := parseMicros(p.get(fieldTime)); !ok || string(p.get(fieldPhase)) == "M" {
-			continue
-		} else if near(ts.whole, first) {
-			lead++
-		} else {
-			lead, other = lead-1, ts.whole
+		if ts, ok := parseMicros(p.get(fieldTime)); ok && string(p.get(fieldPhase)) != "M" {
+			times = append(times, ts.whole)
 		}
 	}
-	if lead < 0 {
-		return other
-	}
-	return first
+	return times
 }
 
 // span returns the event's kind and times, or warns.
@@ -109,11 +99,9 @@ func (p *parser) span(line int64) (s trace.Span, ok bool) {
 		return s, p.badTime(line, fieldTime)
 	}
 	if !p.hasOrigin {
-		if usual := p.usualTime(ts.whole); usual > furthest/2 {
-			p.origin = usual
-		}
+		p.origin = trace.Origin(p.firstTimes(ts.whole), furthest)
 	}
-	if p.hasOrigin = true; !near(ts.whole, p.origin) {
+	if p.hasOrigin = true; !trace.Near(ts.whole, p.origin, furthest) {
 		p.report.Warn(p.name, line, "an event is left out: at %s it is over 36 years from the others", p.get(fieldTime))
 		return s, false
 	}

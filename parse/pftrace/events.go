@@ -1,6 +1,7 @@
 package pftrace
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 
@@ -24,13 +25,16 @@ type event struct {
 	duration        int64
 	id              [2]uint64 // the field, and its value
 	flow, direction uint64
+	// Older events have their own time, in microseconds.
+	absolute, delta uint64
+	hasDelta        bool
 }
 
 func (p *parser) readEvent(data []byte, s *sequence) (ok bool) {
 	e := &p.event
 	emptied := func(lists [2][]uint64) [2][]uint64 { return [2][]uint64{lists[0][:0], lists[1][:0]} }
 	*e, p.args = event{
-		track: s.track, category: e.category[:0], flows: e.flows[:0], endingFlows: e.endingFlows[:0],
+		track: cmp.Or(s.track, s.thread), category: e.category[:0], flows: e.flows[:0], endingFlows: e.endingFlows[:0],
 		counterTracks: emptied(e.counterTracks), counterValues: emptied(e.counterValues),
 	}, append(p.args[:0], '{')
 	m := message{rest: data}
@@ -71,6 +75,10 @@ func (p *parser) readEvent(data []byte, s *sequence) (ok bool) {
 			e.endingFlows = m.appendRepeated(e.endingFlows, protowire.ConsumeFixed64)
 		case eventOldEndingFlows:
 			e.endingFlows = m.appendRepeated(e.endingFlows, protowire.ConsumeVarint)
+		case eventDelta:
+			e.delta, e.hasDelta = m.value, true
+		case eventAbsolute:
+			e.absolute = m.value
 		case eventLegacy:
 			e.readLegacy(m.bytes, s)
 		}
@@ -115,15 +123,29 @@ func (e *event) readLegacy(data []byte, s *sequence) {
 	}
 }
 
+// The nanoseconds that a clock may show, and that an event may be from the origin.
+const maxTime, furthest = 2 * trace.MaxTicks, trace.MaxTicks / 2
+
 func (p *parser) addEvent(data []byte, time int64, s *sequence) {
 	if !p.readEvent(data, s) {
 		p.warn("its event is damaged")
 		return
 	}
-	if !p.hasOrigin && time > trace.MaxTicks/4 && time < 2*trace.MaxTicks {
-		p.origin = time
+	time, ok := p.ownTime(time, s)
+	if !ok {
+		p.warn("its time is a step, but no thread descriptor says from where")
+		return
 	}
-	if p.hasOrigin = true; time < 0 || max(time-p.origin, p.origin-time) > trace.MaxTicks/2 {
+	if ok = time >= 0 && time < maxTime; ok && p.scouting {
+		p.firstTimes = append(p.firstTimes, time)
+		return
+	} else if ok && !p.hasOrigin {
+		if p.hasOrigin = true; p.firstTimes == nil {
+			p.firstTimes = []int64{time}
+		}
+		p.origin = trace.Origin(p.firstTimes, furthest)
+	}
+	if !ok || !trace.Near(time, p.origin, furthest) {
 		p.warn("its time is over 36 years from the others")
 		return
 	}

@@ -77,6 +77,8 @@ const (
 	packetInterned   = 12
 	packetFlags      = 13
 	packetCleared    = 41
+	packetProcess    = 43
+	packetThread     = 44
 	packetDeflated   = 50
 	packetClock      = 58
 	packetDefaults   = 59
@@ -94,10 +96,11 @@ const (
 	trackRank       = 12
 	trackAtraceName = 13
 
-	taskPID     = 1
-	threadTID   = 2
-	threadName  = 5
-	processName = 6
+	taskPID         = 1
+	threadTID       = 2
+	threadName      = 5
+	threadReference = 6
+	processName     = 6
 
 	counterBuiltIn     = 1
 	counterUnit        = 3
@@ -105,6 +108,7 @@ const (
 	counterIncremental = 5
 	counterUnitName    = 6
 
+	eventDelta          = 1
 	eventCategoryID     = 3
 	eventAnnotation     = 4
 	eventLegacy         = 6
@@ -112,6 +116,7 @@ const (
 	eventNameID         = 10
 	eventTrack          = 11
 	eventIntegers       = 12
+	eventAbsolute       = 16
 	eventCategory       = 22
 	eventName           = 23
 	eventInteger        = 30

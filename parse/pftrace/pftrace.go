@@ -61,7 +61,8 @@ type parser struct {
 	latest                   *sequence
 	clocks                   clocks
 	origin                   int64
-	hasOrigin                bool
+	hasOrigin, scouting      bool
+	firstTimes               []int64
 	event                    event
 	args                     []byte
 
@@ -70,13 +71,28 @@ type parser struct {
 	unpacked *bufio.Reader
 }
 
-// Read returns the document of a trace. It fails only where there is nothing to show.
-func Read(name string, r io.Reader, sink model.Sink, report *model.Report) (model.Document, error) {
-	p := &parser{
+func newParser(name string, sink model.Sink, report *model.Report) *parser {
+	return &parser{
 		Builder: trace.NewBuilder(sink), name: name, report: report, clocks: clocks{bootClock, map[uint64]*clock{}},
 		sequences: map[uint64]*sequence{}, tracks: map[uint64]*track{}, operations: map[[3]uint64]*trace.Track{},
 	}
-	err := p.stream(bufio.NewReaderSize(r, bufferSize))
+}
+
+// scout reads ahead for the first times, which depend on all before them, and returns the file from its start.
+func (p *parser) scout(r io.Reader) io.Reader {
+	const most = 16 << 20
+	var head bytes.Buffer
+	ahead := newParser(p.name, model.Discard, &model.Report{})
+	ahead.scouting = true
+	_ = ahead.stream(bufio.NewReader(io.TeeReader(io.LimitReader(r, most), &head))) // a fault is met again
+	p.firstTimes, p.zstd, p.unpacked = ahead.firstTimes, ahead.zstd, ahead.unpacked
+	return io.MultiReader(&head, r)
+}
+
+// Read returns the document of a trace. It fails only where there is nothing to show.
+func Read(name string, r io.Reader, sink model.Sink, report *model.Report) (model.Document, error) {
+	p := newParser(name, sink, report)
+	err := p.stream(bufio.NewReaderSize(p.scout(r), bufferSize))
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errors.New("the file ends early")
 	}
@@ -104,7 +120,7 @@ const bufferSize = 64 << 10
 
 func (p *parser) stream(r *bufio.Reader) error {
 	var long bytes.Buffer
-	for {
+	for !p.scouting || len(p.firstTimes) < trace.OriginSample {
 		tag, err := r.ReadByte()
 		if errors.Is(err, io.EOF) {
 			return nil
@@ -136,12 +152,13 @@ func (p *parser) stream(r *bufio.Reader) error {
 			return err
 		}
 	}
+	return nil
 }
 
 func (p *parser) packet(data []byte, inner bool) error {
-	var event, interned, defaults, snapshot, descriptor []byte
+	var event, interned, defaults, snapshot, descriptor, task []byte
 	var timestamp, clock, id uint64
-	var cleared bool
+	var cleared, isProcess bool
 	m := message{rest: data}
 	for m.next() {
 		switch m.number {
@@ -161,6 +178,8 @@ func (p *parser) packet(data []byte, inner bool) error {
 			snapshot = m.bytes
 		case packetTrack:
 			descriptor = m.bytes
+		case packetProcess, packetThread:
+			task, isProcess = m.bytes, m.number == packetProcess
 		case packetFlags, packetCleared:
 			cleared = cleared || m.value&flagStateCleared != 0
 		case packetFtrace:
@@ -183,7 +202,9 @@ func (p *parser) packet(data []byte, inner bool) error {
 		p.clocks.synchronise(snapshot, s)
 	}
 	if descriptor != nil {
-		p.declare(descriptor)
+		p.declare(descriptor, s)
+	} else if task != nil {
+		p.declareTask(task, isProcess, s)
 	}
 	if time := p.clocks.time(timestamp, clock, s); event != nil {
 		p.addEvent(event, time, s)

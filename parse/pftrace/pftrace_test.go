@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
+	"google.golang.org/protobuf/encoding/protowire"
 
 	"stagelight/parse/parsetest"
 	"stagelight/parse/pftrace"
@@ -147,6 +148,41 @@ func TestWhatEventsCarry(t *testing.T) {
 	}
 	if o := read.Open(bytes.NewReader(slices.Concat(calyx, trace(on(1, m.Add(6, m.Int(2, 'P'))))))); !strings.Contains(fmt.Sprint(o.Notices), "leaves out 1 event") {
 		t.Errorf("a sample gives %q", o.Notices)
+	}
+}
+
+func TestAStrayTimeCostsOnlyItself(t *testing.T) {
+	const now = 1_750_000_000_000_000_000
+	for _, times := range [][]int64{
+		{0, now, now + 1}, {now, 0, now + 1}, {now, 5, 6}, {-1, now, now + 1}, {math.MaxInt64, now, now + 1}, {0, now, now + 1, now + 2, 2 * now},
+	} {
+		data, strays := trace(track(1, 0, "t")), len(times)/2
+		for _, time := range times {
+			data = append(data, trace(event(time, 3, 1, "a"))...)
+		}
+		for _, data := range []message{data, zstandard(data)} {
+			o := read.Open(bytes.NewReader(data))
+			if strings.Count(o.Spans(), "a ") != len(times)-strays || strings.Count(o.Complaints(), "36 years") != strays {
+				t.Errorf("%v: %s\n%s", times, o.Spans(), o.Complaints())
+			}
+		}
+	}
+}
+
+func TestTimesAndThreadsOfOlderWriters(t *testing.T) {
+	on := func(sequence, field, micros, phase int64, name string) message {
+		return m.Int(10, sequence).Add(11, m.Int(protowire.Number(field), micros).Add(23, message(name)).Add(6, m.Int(2, phase)))
+	}
+	const delta, absolute = 1, 16
+	o := read.Open(bytes.NewReader(trace(
+		m.Add(6, m.Add(1, m.Int(1, 6).Int(2, 7)).Add(1, m.Int(1, 3).Int(2, 0))), m.Add(43, m.Int(1, 9).Add(6, message("app"))),
+		m.Int(10, 1).Add(44, m.Int(1, 9).Int(2, 11).Int(6, 10)), m.Int(10, 2).Add(60, m.Int(1, 5).Add(4, m.Int(1, 9).Int(2, 12).Int(6, 20))),
+		on(1, delta, 1, 'B', "a"), on(2, delta, 0, 'B', "b"), on(1, absolute, 50, 'I', "c"), on(1, delta, 2, 'E', ""), on(2, delta, 5, 'E', ""),
+		on(1, delta, 1, 'I', "lost").Int(13, 1),
+	)))
+	const want = "app/Thread 11: a 11007-13007 c 50007-50007\napp/Thread 12: b 20007-25007"
+	if o.Spans() != want || o.Count != 1 || !strings.Contains(o.Complaints(), "packet 10 is left out: its time is a step") {
+		t.Errorf("got\n%s\n%s", o.Spans(), o.Complaints())
 	}
 }
 

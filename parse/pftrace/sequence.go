@@ -12,6 +12,10 @@ type sequence struct {
 	// Defaults.
 	clock, track  uint64
 	counterTracks [2][]uint64
+
+	// Older writers name their thread, and count on from its reference time.
+	thread, micros uint64
+	hasMicros      bool
 }
 
 func (p *parser) sequence(id uint64, cleared bool) *sequence {
@@ -69,7 +73,7 @@ func (s *sequence) setDefaults(data []byte) {
 	}
 }
 
-const bootClock = 6
+const monotonicClock, bootClock = 3, 6
 
 // A clock is set against others by snapshots, which read several at once.
 type clock struct {

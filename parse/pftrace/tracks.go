@@ -30,7 +30,7 @@ func (p *parser) track(id uint64) *track {
 	return t
 }
 
-func (p *parser) declare(descriptor []byte) {
+func (p *parser) declare(descriptor []byte, s *sequence) {
 	var id uint64
 	for m := (message{rest: descriptor}); m.next(); {
 		if m.number == trackID {
@@ -47,7 +47,9 @@ func (p *parser) declare(descriptor []byte) {
 		case trackRank:
 			t.Order = int64(int32(m.value))
 		case trackProcess, trackThread:
-			t.describeTask(m.bytes, m.number == trackProcess)
+			if t.describeTask(m.bytes, m.number == trackProcess); m.number == trackThread {
+				s.refer(m.bytes, id)
+			}
 		case trackCounter:
 			t.describeCounter(m.bytes)
 		}
