@@ -76,6 +76,12 @@ func Read(name string, r io.Reader, sink model.Sink, report *model.Report) (mode
 	if err != nil {
 		report.Flaw(name, p.line, "%s is shown up to line %d: %v.", name, p.line, err)
 	}
+	if !p.plain && len(p.ends) > 0 {
+		if tree, before := differential(p.tree, p.ends); tree != nil {
+			p.tree = tree
+			report.Notice("Each stack has two weights, as in a differential profile. The second are shown; the first add up to %s.", panel.Number(before))
+		}
+	}
 	return trace.NewProfile(p.tree, sink), nil
 }
 
@@ -85,6 +91,8 @@ type parser struct {
 	line   int64
 	tree   *flame.Tree
 	path   []int32 // the frames of the line before, with which most lines start
+	plain  bool    // some line cannot be one of a differential profile
+	ends   []int32 // until then, the last frame of each line
 }
 
 func (p *parser) full() bool { return len(p.tree.Frames) > MaxFrames }
@@ -99,7 +107,7 @@ func (p *parser) add(line []byte) {
 		p.report.Warn(p.name, p.line, "expected a stack, a space and a weight that is not negative, found %s", model.Excerpt(line))
 		return
 	}
-	frame, depth := int32(flame.Root), 0
+	frame, depth, known := int32(flame.Root), 0, len(p.tree.Frames)
 	for name := range bytes.SplitSeq(stack, []byte(";")) {
 		if len(name) == 0 || p.full() {
 			continue
@@ -114,5 +122,8 @@ func (p *parser) add(line []byte) {
 		p.report.Warn(p.name, p.line, "the stack has no frames")
 		return
 	}
-	p.tree.Add(frame, weight)
+	if p.tree.Add(frame, weight); !p.plain && !p.full() {
+		_, _, paired := split(lines.Trim([]byte(p.tree.Names[p.tree.Frames[frame].Name])))
+		p.plain, p.ends = !paired || int(frame) < known, append(model.Doubled(p.ends), frame)
+	}
 }

@@ -2,6 +2,7 @@ package folded_test
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"math"
@@ -44,6 +45,20 @@ func TestStacks(t *testing.T) {
 	} {
 		if folded.Sniff(file[0], []byte(file[1])) != want {
 			t.Errorf("%q: want %v", file, want)
+		}
+	}
+}
+
+func TestTwoWeights(t *testing.T) {
+	for text, want := range map[string]string{
+		"a;b 10 12\n": "a;b 12\n",
+		"# two runs\r\na;b 1 2\r\na 0 3\r\na;gone 4 0\r\na;b;c 2 1.5\r\nT 1;f 2 3 4": "T 1;f 2 4\na 3\na;b 2\na;b;c 1.5\n",
+		// These have names that end in numbers.
+		"a;b 10 12\na;c 3\n": "", "a;core 0 5\na;core 1 7\n": "", "a;core 0 5\na;core 0;step 1 7\n": "", "a;core 0 5\nb;core 0;step 1 7\n": "", "a;1 5\n": "",
+	} {
+		o := read.Open(strings.NewReader(text))
+		if got := rewritten(t, o); got != cmp.Or(want, text) || o.Count > 0 || (len(o.Notices) > 0) != (want != "") {
+			t.Errorf("%q gives %q, %q", text, got, o.Notices)
 		}
 	}
 }
