@@ -2,6 +2,7 @@ package flame_test
 
 import (
 	"math"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -89,5 +90,20 @@ func TestGraphsFollowTheRange(t *testing.T) {
 	whole := links.Rows[1].Ask
 	if answer, err := graphs.Answer(model.Query{Name: whole.Query, Values: whole.Values}, stored); err != nil || answer.View != flame.Records || latest().Boxes[0].Total != 120 {
 		t.Errorf("back to the whole: %+v, %v", answer, err)
+	}
+}
+
+func TestPublishingCopiesNothing(t *testing.T) {
+	const frames = 100_000
+	tree := flame.NewTree("")
+	for node := range int32(frames) {
+		tree.Add(tree.Child(node/8, tree.Name("a"), node), 1)
+	}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	tree.Publish(model.Discard, flame.Records, "")
+	runtime.ReadMemStats(&after)
+	if each := (after.TotalAlloc - before.TotalAlloc) / frames; each > 60 {
+		t.Errorf("%d bytes for each frame", each)
 	}
 }

@@ -38,12 +38,17 @@ type Box struct {
 func (t *Tree) Publish(sink model.Sink, kind model.Kind, caption string) {
 	totals := t.Totals()
 	children := t.sortChildren(func(a, b int32) int { return cmp.Or(cmp.Compare(totals[b], totals[a]), cmp.Compare(a, b)) })
-	var w wire.Writer
+	const perFrame = 2*8 + 3*4 + 2 // bytes, which few frames exceed
+	size := 32 + len(t.Unit) + len(caption) + perFrame*len(t.Frames)
+	for _, name := range t.Names {
+		size += len(name) + 2
+	}
+	w := make(wire.Writer, 0, size)
 	w.Text(t.Unit)
 	w.Text(caption)
 	wire.Each(&w, t.Names, w.Text)
 	w.Len(len(t.Frames))
-	for queue := []int32{Root}; len(queue) > 0; queue = queue[1:] {
+	for queue := append(make([]int32, 0, len(t.Frames)), Root); len(queue) > 0; queue = queue[1:] {
 		frame, before := &t.Frames[queue[0]], len(queue)
 		for _, child := range children.of(queue[0]) {
 			if totals[child] > 0 {

@@ -5,6 +5,8 @@
 // together share that time equally.
 package flame
 
+import "stagelight/model"
+
 // Root is the frame that holds all stacks.
 const Root = 0
 
@@ -35,7 +37,7 @@ func (t *Tree) Name(name string) int32 {
 	n, ok := t.names[name]
 	if !ok {
 		n = int32(len(t.Names))
-		t.names[name], t.Names = n, append(t.Names, name)
+		t.names[name], t.Names = n, append(model.Doubled(t.Names), name)
 	}
 	return n
 }
@@ -46,7 +48,7 @@ func (t *Tree) Child(parent, name, node int32) int32 {
 	n, ok := t.children[key]
 	if !ok {
 		n = int32(len(t.Frames))
-		t.children[key], t.Frames = n, append(t.Frames, Frame{Parent: parent, Name: name, Node: node})
+		t.children[key], t.Frames = n, append(model.Doubled(t.Frames), Frame{Parent: parent, Name: name, Node: node})
 	}
 	return n
 }
