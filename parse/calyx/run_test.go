@@ -99,6 +99,17 @@ func TestARunIsExplained(t *testing.T) {
 	}
 }
 
+func TestLastToEndMayHaveStartedLongBefore(t *testing.T) {
+	f := generate(calyxgen.Design{Source: withControl("par { a; repeat 300 { b; } } c;"), Latencies: map[string][2]int{"a": {2000, 2000}, "c": {9, 9}}}, 1)
+	o := open(t, f.files()[1]) // without the source, all groups share a track
+	place := o.ask(t, model.Query{Name: "op", Values: map[string]string{"id": fmt.Sprint(o.Cycles() - 5)}}).Place
+	facts := o.ask(t, model.Query{Name: "details", Place: place}).Panels[0].Blocks[0].Rows
+	last := facts[slices.IndexFunc(facts, func(r panel.Row) bool { return r.Cells[0] == "Last to end" })]
+	if last.Place.End-last.Place.Start != 2000 {
+		t.Errorf("%v at %+v", last.Cells, last.Place)
+	}
+}
+
 func TestSideFilesStandInForTheSource(t *testing.T) {
 	o := open(t, append(race.sideFiles(), race.files()[1])...)
 	if got, want := o.groupSlices(true), open(t, race.files()...).groupSlices(true); !slices.Equal(got, want) || len(o.Views()) != 4 {

@@ -191,13 +191,12 @@ func (d *Document) sliceDetails(slice profile.Slice, a *profile.Actor) panel.Pan
 
 // neighbours returns the group slices, in an instance or in any, that end last before a slice and start first after it.
 func (d *Document) neighbours(slice profile.Slice, in *profile.Instance) (before, after profile.Slice) {
-	const overlapping = 256 // how far back a slice that started earlier is looked for
 	for _, track := range d.slices().Tracks {
 		if first := track.Actors[0]; first.Group == nil || in != nil && first.Instance != in {
 			continue
 		}
 		i := profile.From(track.Slices, slice.Start)
-		for _, other := range track.Slices[max(i-overlapping, 0):i] {
+		for _, other := range track.Slices[:i] { // they may overlap, so any can be the last to end
 			if other.End <= slice.Start && (other.End > before.End || other.End == before.End && other.Start >= before.Start) {
 				before = other
 			}
