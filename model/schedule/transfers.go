@@ -1,5 +1,7 @@
 package schedule
 
+import "slices"
+
 // transfer returns the send or the receive that serves a compute block.
 func (b Block) transfer(receive bool) Block {
 	b.Kind, _ = route(b.Kind)
@@ -116,6 +118,10 @@ func (p *Plan) reorderGap(left, right ID) {
 // place their next cell, and a result's send and receive join the ends of their lines at once.
 // So the transfers of all ranks have one order, and add no deadlock. It returns nil if the plan has one already.
 func (p *Plan) withTorchTransfers() *Plan {
+	order := p.turns(p.Producer)
+	if order == nil {
+		return nil
+	}
 	full := p.like(0)
 	for rank := range p.Ranks() {
 		size := p.First[rank+1] - p.First[rank]
@@ -129,37 +135,80 @@ func (p *Plan) withTorchTransfers() *Plan {
 		full.First = append(full.First, full.First[rank]+size)
 	}
 	full.Blocks = make([]Block, full.First[p.Ranks()])
-	cursors, ends := append([]ID(nil), p.First...), append([]ID(nil), full.First...)
+	ends := slices.Clone(full.First)
 	place := func(b Block) {
 		full.Blocks[ends[b.Rank]] = b
 		ends[b.Rank]++
 	}
-	for left := len(p.Blocks); left > 0; {
-		before := left
-		for rank := range p.Ranks() {
-			if cursors[rank] == p.First[rank+1] {
-				continue
+	for len(order) > 0 {
+		first, end := p.Cell(order[0])
+		for _, b := range p.Blocks[first:end] {
+			place(b)
+		}
+		for id := first; id < end; id++ {
+			if consumer := p.neighbour(&p.Blocks[id], 1); consumer != None {
+				place(p.Blocks[id].transfer(false))
+				place(p.Blocks[consumer].transfer(true))
 			}
+		}
+		order = order[end-first:]
+	}
+	return full.indexed()
+}
+
+// turns returns the blocks in the order that they are placed if, round after round, each rank places its
+// next cell once the needs of that are placed; or nil for a deadlock. Playing the rounds would ask every
+// rank in each, and a serial order has about as many as it has blocks, so each cell's round is worked out instead.
+func (p *Plan) turns(needs func(ID) ID) []ID {
+	rounds, cursors, waiting := make([]int32, len(p.Blocks)), slices.Clone(p.First), make([]bool, p.Ranks())
+	var reach func(target ID) bool
+	reach = func(target ID) bool {
+		rank := p.Blocks[target].Rank
+		for cursors[rank] <= target {
+			if waiting[rank] {
+				return false
+			}
+			waiting[rank] = true
 			first, end := p.Cell(cursors[rank])
-			if p.unmet(first, end, cursors, p.Producer) != None {
-				continue
+			var round int32
+			if first > p.First[rank] {
+				round = rounds[first-1] + 1
 			}
-			for _, b := range p.Blocks[first:end] {
-				place(b)
-			}
-			for id := first; id < end; id++ {
-				if consumer := p.neighbour(&p.Blocks[id], 1); consumer != None {
-					place(p.Blocks[id].transfer(false))
-					place(p.Blocks[consumer].transfer(true))
+			for id := first; id < end && p.Blocks[id].Kind.Computes(); id++ {
+				switch need := needs(id); {
+				case need == None || need >= first && need <= id:
+				case !reach(need):
+					return false
+				case p.Blocks[need].Rank > rank: // whose turn comes later in a round
+					round = max(round, rounds[need]+1)
+				default:
+					round = max(round, rounds[need])
 				}
 			}
-			cursors[rank], left = end, left-int(end-first)
+			for id := first; id < end; id++ {
+				rounds[id] = round
+			}
+			cursors[rank], waiting[rank] = end, false
 		}
-		if left == before {
+		return true
+	}
+	for id := range p.Blocks {
+		if !reach(ID(id)) {
 			return nil
 		}
 	}
-	return full.indexed()
+	next, order := make([]int32, slices.Max(rounds)+2), make([]ID, len(rounds))
+	for _, round := range rounds {
+		next[round+1]++
+	}
+	for round := 1; round < len(next); round++ {
+		next[round] += next[round-1]
+	}
+	for id, round := range rounds {
+		order[next[round]] = ID(id)
+		next[round]++
+	}
+	return order
 }
 
 // unmet returns the first block of a cell whose need lies at or after its rank's cursor, or [None].
