@@ -145,14 +145,9 @@ func sortCalyx(members []member) (files calyxFiles) {
 	return files
 }
 
-// beside returns the members in the folder of another.
-func beside(members []member, other member) []member {
-	return slices.DeleteFunc(slices.Clone(members), func(m member) bool { return m.dir() != other.dir() })
-}
-
-// elsewhere returns the members that lie beside none of the waveforms.
-func (files calyxFiles) elsewhere(members []member) []member {
-	return slices.DeleteFunc(slices.Clone(members), func(m member) bool { return len(beside(files.waveforms, m)) > 0 })
+// elsewhere returns the members that lie beside none of the waveforms, given those by folder.
+func elsewhere(members []member, waveforms map[string][]member) []member {
+	return slices.DeleteFunc(slices.Clone(members), func(m member) bool { return waveforms[m.dir()] != nil })
 }
 
 // arrangeCalyx makes a document of each waveform, with the sources and side files in its folder or,
@@ -160,23 +155,24 @@ func (files calyxFiles) elsewhere(members []member) []member {
 // The waveforms of a folder that was chosen whole are taken for the same run.
 func arrangeCalyx(members []member) (groups []Group) {
 	files := sortCalyx(members)
-	strays, taken := files.elsewhere(files.programs), false
+	waveforms, programsIn, sidesIn := inFolders(files.waveforms), inFolders(files.programs), inFolders(files.sides)
+	strays, straySides, taken := elsewhere(files.programs, waveforms), elsewhere(files.sides, waveforms), false
 	for _, m := range files.waveforms {
 		own := []member{m}
 		if m.InFolder {
-			if own = slices.DeleteFunc(beside(files.waveforms, m), func(w member) bool { return !w.InFolder }); own[0].index != m.index {
+			if own = slices.DeleteFunc(slices.Clone(waveforms[m.dir()]), func(w member) bool { return !w.InFolder }); own[0].index != m.index {
 				continue
 			}
 			if i := slices.IndexFunc(own, func(w member) bool { return path.Base(w.Name) == calyx.UsualWaveform }); i > 0 {
 				own[0], own[i] = own[i], own[0]
 			}
 		}
-		sources, sides := beside(files.programs, m), beside(files.sides, m)
+		sources, sides := programsIn[m.dir()], sidesIn[m.dir()]
 		if len(sources) == 0 || len(sources) == 1 && path.Base(sources[0].Name) == explain.PrintedSource {
-			sources, taken = append(sources, strays...), true
+			sources, taken = slices.Concat(sources, strays), true
 		}
 		if len(sides) == 0 {
-			sides = files.elsewhere(files.sides)
+			sides = straySides
 		}
 		g := groupOf(runName(m, sources, len(files.waveforms)), slices.Concat(own, sources, files.libraries, sides))
 		g.doubtful = m.InFolder && len(sources)+len(sides) == 0 && m.head != nil && !bytes.Contains(m.head, []byte("_probe"))
@@ -184,7 +180,7 @@ func arrangeCalyx(members []member) (groups []Group) {
 	}
 	for _, m := range strays {
 		if own := append([]member{m}, files.libraries...); !taken && len(strays) == 1 {
-			groups = append(groups, groupOf(m.Name, append(own, files.elsewhere(files.sides)...)))
+			groups = append(groups, groupOf(m.Name, append(own, straySides...)))
 		} else if !taken {
 			groups = append(groups, groupOf(m.Name, own))
 		}

@@ -2,6 +2,7 @@ package parse_test
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -77,5 +78,24 @@ func TestLaterFilesJoinWhatLacksThem(t *testing.T) {
 		if parse.Joins(open.Wants(), calyxFiles(later)) != want {
 			t.Errorf("%s: want %v", names, want)
 		}
+	}
+}
+
+func TestManyRunsArePlannedInProportion(t *testing.T) {
+	allocated := func(runs int) uint64 {
+		var files []parse.File
+		for i := range runs {
+			files = append(files, file(fmt.Sprint(i, "/instrumented.vcd"), ""), file(fmt.Sprint(i, "/fsm.json"), ""))
+		}
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		groups := parse.Plan(files)
+		if runtime.ReadMemStats(&after); len(groups) != runs {
+			t.Fatalf("%d documents of %d runs", len(groups), runs)
+		}
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	if few, many := allocated(100), allocated(1000); many > 20*few {
+		t.Errorf("%d bytes for ten times the runs of %d", many, few)
 	}
 }

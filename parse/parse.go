@@ -84,6 +84,7 @@ type loader struct {
 	others    []string
 	held      []heldFile
 	heldBytes int
+	head      bytes.Buffer // of one file after another
 }
 
 // maxHeld is the most bytes of held files.
@@ -141,7 +142,7 @@ func (l *loader) add(name string, contents io.Reader, nesting int) error {
 			return l.add(member, stream, nesting+1)
 		})
 	}
-	f, role, text, err := identify(name, r)
+	f, role, text, err := identify(name, r, &l.head)
 	switch {
 	case isUnknown(err):
 		l.unknown = cmp.Or(l.unknown, err)
@@ -224,23 +225,23 @@ func asText(contents io.Reader) io.Reader {
 	return unpack.Text(r)
 }
 
-// identify returns the format of a file, and its text from the start.
-func identify(name string, contents io.Reader) (*format, role, io.Reader, error) {
-	var head bytes.Buffer
+// identify returns the format of a file, and its text from the start, which needs head until it is read.
+func identify(name string, contents io.Reader, head *bytes.Buffer) (*format, role, io.Reader, error) {
+	head.Reset()
 	r := asText(contents)
 	for size := firstLook; ; size *= 4 {
-		_, err := io.CopyN(&head, r, int64(size-head.Len()))
+		_, err := io.CopyN(head, r, int64(size-head.Len()))
 		if text := head.Bytes(); !bytes.ContainsAny(text, "\n\x00") && bytes.IndexByte(text, '\r') >= 0 {
-			return identify(name, unpack.LineFeeds(io.MultiReader(&head, r)))
+			return identify(name, unpack.LineFeeds(io.MultiReader(head, r)), &bytes.Buffer{})
 		}
 		if f, _ := named(plainName(name, part)); f != nil { // the likeliest is asked first
 			if role := f.sniff(plainName(name, part), head.Bytes()); role != stranger {
-				return f, role, io.MultiReader(&head, r), nil
+				return f, role, io.MultiReader(head, r), nil
 			}
 		}
 		for i := range formats {
 			if role := formats[i].sniff(plainName(name, part), head.Bytes()); role != stranger {
-				return &formats[i], role, io.MultiReader(&head, r), nil
+				return &formats[i], role, io.MultiReader(head, r), nil
 			}
 		}
 		if err != nil && !errors.Is(err, io.EOF) {

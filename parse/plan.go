@@ -45,6 +45,14 @@ func (m member) dir() string { return path.Dir(m.Name) }
 
 func (m member) alone() Group { return Group{Name: m.Name, Files: []int{m.index}} }
 
+func inFolders(members []member) map[string][]member {
+	byDir := map[string][]member{}
+	for _, m := range members {
+		byDir[m.dir()] = append(byDir[m.dir()], m)
+	}
+	return byDir
+}
+
 func groupOf(name string, members []member) Group {
 	g := Group{Name: name}
 	for _, m := range members {
@@ -126,12 +134,7 @@ func (f *format) plan(members []member, groups []Group, archives []int) []Group 
 // goes with the parts in its own folder, or else with all, and into a last group of such companions.
 func byFolder(members []member, name func(dir string, parts []member) string) []Group {
 	var groups []Group
-	parts := map[string][]member{}
-	for _, m := range members {
-		if m.role == part {
-			parts[m.dir()] = append(parts[m.dir()], m)
-		}
-	}
+	parts := inFolders(slices.DeleteFunc(slices.Clone(members), func(m member) bool { return m.role != part }))
 	homes := map[string]int{}
 	for _, m := range members {
 		if m.role == whole {
@@ -213,6 +216,7 @@ func (homes folders) leave(m member) bool {
 // inspect takes an archive, and a file that cannot be read, for a whole document.
 func inspect(files []File) []member {
 	members := make([]member, len(files))
+	var scratch bytes.Buffer
 	for i, file := range files {
 		m := &members[i]
 		*m = member{File: file, index: i, role: whole}
@@ -225,7 +229,7 @@ func inspect(files []File) []member {
 			if head, _ := r.Peek(unpack.ArchiveMagicSize); unpack.Archive(head) {
 				return nil
 			}
-			f, role, text, err := identify(file.Name, r)
+			f, role, text, err := identify(file.Name, r, &scratch)
 			if f != nil || isUnknown(err) {
 				m.format, m.role = f, role
 			}
