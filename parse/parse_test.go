@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -94,8 +95,9 @@ func TestLogsAsUsersSaveThem(t *testing.T) {
 	for name, contents := range map[string]string{
 		"BOM": "\ufeff" + log, "UTF-16": utf16, "CR": strings.ReplaceAll(log, "\n", "\r"), "no last line feed": strings.TrimSpace(log), "headerless": headerless,
 		"KONATA": "KONATA 0004\n" + headerless, "lower case": strings.ToLower(log),
-		"banner": strings.Repeat("Simulator v1, built today\n", 9000) + log,
-		"gzip":   gz(log), "members": gz(log[:20]) + gz(log[20:]), "zstd": zst(log), "twice": gz(zst(utf16)),
+		"like a tar": strings.Repeat(" ", 256) + "mustard\n" + log,
+		"banner":     strings.Repeat("Simulator v1, built today\n", 9000) + log,
+		"gzip":       gz(log), "members": gz(log[:20]) + gz(log[20:]), "zstd": zst(log), "twice": gz(zst(utf16)),
 		"skippable frame": "\x50\x2a\x4d\x18\x01\x00\x00\x00x" + zst(log),
 		"zip":             zipOf("__MACOSX/._a", "\x00\x05", "a/", "", "a/run.log.gz", gz(log)), "tar.gz": gz(tarOf("README", "hello", "run", log)),
 	} {
@@ -110,6 +112,7 @@ func TestProgramsAsUsersSaveThem(t *testing.T) {
 	for name, files := range map[string][]parse.File{
 		"zip":         {file("p", zipOf("x/y/CORE_0.JSON", "\ufeff"+core0, "__MACOSX/x/y/._core_1.json", "\x00", "x/y/core_1.json", core1, "chip", arch))},
 		"tar.gz":      {file("chip", arch), file("p", gz(tarOf("./core_0.json", core0, "memory.bin", "\x00", "core_1.json.gz", gz(core1))))},
+		"backslashes": {file("p", zipOf(`x\`, "", `x\core_0.json`, core0, `x\core_1.json`, core1, `x\chip`, arch))},
 		"single file": {file("p", gz(`{"core0": `+core0+`, "core1": `+core1+`}`)), file("chip", arch)},
 	} {
 		if got := summary(t, files...); got != want {
@@ -146,6 +149,27 @@ func TestWhatCouldBeReadIsKept(t *testing.T) {
 		result, err := load(file("x", contents))
 		if err != nil || !strings.Contains(fmt.Sprint(result.Report().Notices), want) || !strings.Contains(summary(t, file("x", contents)), `"retired":1`) {
 			t.Errorf("%.30q: %+v, %v; want a notice of %q", contents, result, err, want)
+		}
+	}
+}
+
+func TestSmallFilesShareTheirBuffers(t *testing.T) {
+	const count = 100
+	var files []parse.File
+	for i := range count {
+		files = append(files, parse.File{Name: fmt.Sprint(i), Open: func() (io.ReadCloser, error) {
+			return io.NopCloser(strings.NewReader(log + strings.Repeat("C\t1\n", 20_000))), nil
+		}})
+	}
+	for _, f := range []func(){func() { parse.Plan(files) }, func() { _, _ = load(files...) }} {
+		allocated := func() uint64 {
+			var stats runtime.MemStats
+			runtime.ReadMemStats(&stats)
+			return stats.TotalAlloc
+		}
+		before := allocated()
+		if f(); allocated()-before > count*200<<10 {
+			t.Errorf("%d bytes for each file", (allocated()-before)/count)
 		}
 	}
 }

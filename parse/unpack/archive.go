@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/klauspost/compress/zip"
 )
@@ -24,9 +25,9 @@ func isZip(head []byte) bool {
 	return bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte("PK\x05\x06"))
 }
 
-// Archive reports whether a file that starts with head is a zip or a tar.
+// Archive reports whether a file that starts with head is a zip or a tar. Text may have a tar's magic, but not its padding.
 func Archive(head []byte) bool {
-	return isZip(head) || len(head) >= ArchiveMagicSize && string(head[257:262]) == "ustar"
+	return isZip(head) || len(head) >= ArchiveMagicSize && string(head[257:262]) == "ustar" && bytes.IndexByte(head[:257], 0) >= 0
 }
 
 // Members calls visit with each regular file of an [Archive] that starts with head.
@@ -92,6 +93,6 @@ func zipMembers(r io.Reader) (cursor, error) {
 			return "", nil, nil
 		}
 		contents, err := file.Open()
-		return file.Name, contents, err
+		return strings.ReplaceAll(file.Name, `\`, "/"), contents, err // as Windows PowerShell writes them
 	}, nil
 }
