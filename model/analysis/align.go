@@ -98,18 +98,24 @@ func (s *stream) at(offset int) *retirement {
 
 const hashFactor = 0x9e3779b97f4a7c15
 
+// hashKey hashes a site's key without its thread.
+func hashKey(key []byte) uint64 {
+	hash := uint64(1)
+	for _, c := range key[threadSize:] {
+		hash = (hash + uint64(c)) * hashFactor
+	}
+	return hash ^ hash>>32
+}
+
 func (s *stream) read() {
 	if s.head > len(s.pending)/2 {
 		s.pending, s.head = slices.Delete(s.pending, 0, s.head), 0
 	}
-	for _, end := s.trace.ChunkAround(s.nextRow); s.nextRow < end; {
-		op := s.trace.Op(s.nextRow)
+	ops := s.scanner.From(s.nextRow)
+	for i := range ops {
+		op := &ops[i]
 		if s.add(op); op.Fate == pipeline.Retired && op.Thread == s.thread {
-			hash := uint64(1)
-			for _, c := range s.sites.keyOfLast()[threadSize:] {
-				hash = (hash + uint64(c)) * hashFactor
-			}
-			s.pending = append(s.pending, retirement{hash ^ hash>>32, op.Done, int32(op.Row)})
+			s.pending = append(s.pending, retirement{s.sites.last.hash, op.Done, int32(op.Row)})
 		}
 	}
 }

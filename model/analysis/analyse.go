@@ -83,10 +83,12 @@ func Analyse(trace *pipeline.Trace, options Options, progress Progress) (*Result
 	} else {
 		r.latencies = latencies{summer: newStaySummer(trace), stages: make([]histogram, len(trace.Kinds))}
 	}
-	err := eachRowIn(trace, spans, progress, func(row int) {
-		op := trace.Op(row)
-		if r.add(op); op.Fate == pipeline.Retired && !r.isRange() {
-			r.latencies.add(r.ledger, op)
+	err := eachChunk(trace, spans, progress, func(first, end int) {
+		ops := r.scanner.From(first)[:end-first]
+		for i := range ops {
+			if r.add(&ops[i]); ops[i].Fate == pipeline.Retired && !r.isRange() {
+				r.latencies.add(r.ledger, &ops[i])
+			}
 		}
 	})
 	if err != nil {

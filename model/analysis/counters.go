@@ -64,7 +64,7 @@ func (m *Meter) Counters(trace *pipeline.Trace, stage int32, from, to int64, col
 		return b.Start <= to && b.End >= from
 	}, func(b pipeline.Bin) { spans = extend(spans, int(b.Row), int(b.Row+b.Rows)) })
 
-	err := eachRowIn(trace, spans, progress, func(row int) {
+	add := func(row int) {
 		e := trace.Extent(row)
 		if e.Start > to || e.End < from { // an op of no length at the time to retires just before it
 			return
@@ -83,6 +83,11 @@ func (m *Meter) Counters(trace *pipeline.Trace, stage int32, from, to int64, col
 			if s := &op.Stages[i]; s.Kind == stage {
 				occupancy.add(s.Start, trace.StageEnd(op, *s), 1)
 			}
+		}
+	}
+	err := eachChunk(trace, spans, progress, func(first, end int) {
+		for row := first; row < end; row++ {
+			add(row)
 		}
 	})
 	if err != nil {

@@ -18,9 +18,13 @@ func Filter(trace *pipeline.Trace, criteria Criteria, sink model.Sink, progress 
 		return nil, err
 	}
 	c := &copier{texts: texts, builder: pipeline.NewBuilderFrom(&trace.Names, sink)}
-	err = eachOp(trace, progress, func(op *pipeline.Op) {
-		if passes(op) {
-			c.copy(op)
+	scanner := trace.ScanOps(true)
+	err = eachChunk(trace, []rowSpan{{0, trace.Rows()}}, progress, func(first, _ int) {
+		ops := scanner.From(first)
+		for i := range ops {
+			if passes(&ops[i]) {
+				c.copy(&ops[i])
+			}
 		}
 	})
 	if err != nil {
@@ -92,6 +96,10 @@ func (c *copier) copy(op *pipeline.Op) {
 }
 
 func (c *copier) copyStages(out, op *pipeline.Op) {
+	if op.Fate != pipeline.Unfinished { // none is running
+		out.Stages = append(out.Stages, op.Stages...)
+		return
+	}
 	for _, s := range op.Stages {
 		id := pipeline.StageID{Kind: s.Kind, Lane: s.Lane}
 		if c.builder.Start(out, id, s.Start); !op.Running(s) {

@@ -51,6 +51,7 @@ type thread struct {
 // A ledger accounts for the cycles [from, to), taking ops in the order of their rows.
 type ledger struct {
 	trace    *pipeline.Trace
+	scanner  *pipeline.OpScanner
 	shape    shape
 	from, to int64
 	sites    *siteTable
@@ -72,7 +73,7 @@ type ledger struct {
 // wholeLedger returns a ledger for all the cycles of a trace.
 func wholeLedger(trace *pipeline.Trace, roles map[int32]Role) *ledger {
 	return &ledger{
-		trace: trace, shape: guessShape(trace, roles), sites: newSiteTable(trace),
+		trace: trace, scanner: trace.ScanOps(false), shape: guessShape(trace, roles), sites: newSiteTable(trace),
 		from: trace.Start, to: max(trace.End, trace.Start+1), lastDone: trace.Start,
 		threads: make([]thread, len(trace.Threads)), credited: make([]int32, len(trace.Kinds)),
 		losses: make([]loss, len(trace.Kinds)-int(refilling)),

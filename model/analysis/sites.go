@@ -58,6 +58,7 @@ func (p peak) at() *panel.Place {
 // A site is one static instruction of one thread.
 type site struct {
 	key        string // its thread, and its PC or else its label
+	hash       uint64 // of the key; in a pool, of that of its latest op
 	pc, text   string
 	label      []byte // whole, as it was when text was taken from it
 	next       *site  // the one that last followed it
@@ -143,14 +144,6 @@ func equalText(a, b []byte) bool {
 	return differs == 0
 }
 
-// keyOfLast returns the key of the op last looked up, even if its site is a pool.
-func (t *siteTable) keyOfLast() []byte {
-	if !t.last.pooled {
-		t.key = append(t.key[:0], t.last.key...)
-	}
-	return t.key
-}
-
 // lookUp returns the site of the op whose label is t.label.
 func (t *siteTable) lookUp(op *pipeline.Op) *site {
 	pc, text := mnemonic.Split(t.label)
@@ -161,9 +154,11 @@ func (t *siteTable) lookUp(op *pipeline.Op) *site {
 	s := t.byKey[string(t.key)]
 	switch {
 	case s == nil && len(t.byKey) == maxSites:
-		return t.pool(mnemonic.Classify(text))
+		s = t.pool(mnemonic.Classify(text))
+		s.hash = hashKey(t.key)
+		return s
 	case s == nil:
-		s = &site{key: string(t.key), thread: op.Thread}
+		s = &site{key: string(t.key), hash: hashKey(t.key), thread: op.Thread}
 		if len(pc) > 0 {
 			s.pc = "0x" + string(pc)
 		}

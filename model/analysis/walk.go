@@ -22,12 +22,19 @@ func (p Progress) tell(share float64) error {
 // A rowSpan is the rows [first, end).
 type rowSpan struct{ first, end int }
 
-// eachOp visits every row in order.
+// eachOp visits every op in order. An op lasts for its visit, and lacks the rows of its producers.
 func eachOp(trace *pipeline.Trace, progress Progress, visit func(*pipeline.Op)) error {
-	return eachRowIn(trace, []rowSpan{{0, trace.Rows()}}, progress, func(row int) { visit(trace.Op(row)) })
+	ops := trace.ScanOps(false)
+	return eachChunk(trace, []rowSpan{{0, trace.Rows()}}, progress, func(first, _ int) {
+		chunk := ops.From(first)
+		for i := range chunk {
+			visit(&chunk[i])
+		}
+	})
 }
 
-func eachRowIn(trace *pipeline.Trace, spans []rowSpan, progress Progress, visit func(row int)) error {
+// eachChunk visits the rows of some spans, those of one chunk at a time.
+func eachChunk(trace *pipeline.Trace, spans []rowSpan, progress Progress, visit func(first, end int)) error {
 	done, all := 0, 0
 	for _, span := range spans {
 		all += span.end - span.first
@@ -38,9 +45,9 @@ func eachRowIn(trace *pipeline.Trace, spans []rowSpan, progress Progress, visit 
 				return err
 			}
 			_, end := trace.ChunkAround(row)
-			for end = min(end, span.end); row < end; row, done = row+1, done+1 {
-				visit(row)
-			}
+			end = min(end, span.end)
+			visit(row, end)
+			row, done = end, done+end-row
 		}
 	}
 	return nil

@@ -128,11 +128,18 @@ func encodeStages(w wire.Writer, stages []Stage, before int64) wire.Writer {
 	return w
 }
 
-func (r *decoder) ops(stream []byte, first int, kinds []Kind) []Op {
+// An opSpace is the memory of decoded ops. Decoding into it again overwrites them.
+type opSpace struct {
+	ops    []Op
+	stages []Stage
+	deps   []Dependency
+	open   []int32
+}
+
+func (r *decoder) ops(space *opSpace, stream []byte, first int, kinds []Kind) []Op {
 	rows, stageCount := r.start(stream)
-	ops, stages := make([]Op, rows), make([]Stage, stageCount)
-	var deps []Dependency
-	var open []int32
+	space.ops, space.stages = slices.Grow(space.ops[:0], rows), slices.Grow(space.stages[:0], stageCount)
+	ops, stages, deps, open := space.ops[:rows], space.stages[:stageCount], space.deps[:0], space.open[:0]
 	before := &Op{}
 	for i := range ops {
 		op := &ops[i]
@@ -156,7 +163,7 @@ func (r *decoder) ops(stream []byte, first int, kinds []Kind) []Op {
 				open = append(open, int32(j))
 			}
 		}
-		if len(open) > opened {
+		if op.open = nil; len(open) > opened {
 			op.open = slices.Clip(open[opened:])
 		}
 
@@ -164,10 +171,11 @@ func (r *decoder) ops(stream []byte, first int, kinds []Kind) []Op {
 		for range r.Len() {
 			deps = append(deps, Dependency{op.Row - int(r.Int()), op.ID - r.Int(), r.Int(), op.Born + r.Int()})
 		}
-		if len(deps) > from {
+		if op.Deps = nil; len(deps) > from {
 			op.Deps = slices.Clip(deps[from:])
 		}
 		before = op
 	}
+	space.deps, space.open = deps, open
 	return ops
 }

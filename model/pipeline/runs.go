@@ -111,8 +111,10 @@ func (t *Trace) blockExtents(index int) []Extent {
 	return t.clock.convertExtents(t.decoder.extents(t.unpack(t.runs.blocks[index].extents)))
 }
 
-func (t *Trace) blockOps(index int) []Op {
-	return t.clock.convertOps(t.decoder.ops(t.unpack(t.runs.blocks[index].geometry), 0, t.Kinds), t.Kinds)
+func (t *Trace) blockOps(index int) []Op { return t.decodeBlock(new(opSpace), index) }
+
+func (t *Trace) decodeBlock(space *opSpace, index int) []Op {
+	return t.clock.convertOps(t.decoder.ops(space, t.unpack(t.runs.blocks[index].geometry), 0, t.Kinds), t.Kinds)
 }
 
 func (t *Trace) blockText(index int) *chunkText {
@@ -153,9 +155,9 @@ func (t *Trace) gatherText(dst []byte, c *chunk) []byte {
 	return data
 }
 
-// gatherOps also fills in all that depends on where the ops have ended up.
-func (t *Trace) gatherOps(index int) []Op {
-	c, ops := &t.chunks[index], gather(t, index, &t.runs.ops, t.blockOps)
+// place numbers the ops of a chunk by where they have ended up.
+func (t *Trace) place(index int, ops []Op) {
+	c := &t.chunks[index]
 	retired := c.retiredBefore
 	_, whole := t.wholeBlock(c)
 	for i := range ops {
@@ -163,29 +165,64 @@ func (t *Trace) gatherOps(index int) []Op {
 		if !whole {
 			op.Deps = slices.Clone(op.Deps) // the block's own stay in a cache
 		}
-		for j, dep := range op.Deps {
-			lead := int64(dep.Row - op.Row) // both count from the start of the block
-			op.Deps[j].Row = t.producer(key{dep.ID, t.runs.chunkKeys.Get(index)[i].born - lead})
+		for j := range op.Deps {
+			op.Deps[j].Row -= op.Row // leaves the ticks by which the producer was born later
 		}
 		if op.Row = c.first + i; op.Fate == Retired {
 			op.RetireID = retired
 			retired++
 		}
 	}
-	return ops
+}
+
+// findProducers gives the dependencies of ops that are placed their rows.
+func (t *Trace) findProducers(index int, ops []Op) {
+	for i := range ops {
+		op := &ops[i]
+		for j := range op.Deps {
+			// As a rule, ids neither skip nor repeat.
+			dep := &op.Deps[j]
+			if at := int64(i) - (op.ID - dep.ID); at > 0 && at < int64(i) && ops[at].ID == dep.ID && ops[at-1].ID != dep.ID && ops[at+1].ID != dep.ID {
+				dep.Row = ops[at].Row
+			} else {
+				dep.Row = t.producer(op.Row, key{dep.ID, t.keyOf(op.Row).born + int64(dep.Row)})
+			}
+		}
+	}
+}
+
+func (t *Trace) keyOf(row int) key {
+	chunk, index := t.locate(row)
+	return t.runs.chunkKeys.Get(chunk)[index]
+}
+
+// rowsUpTo returns the number of rows whose key is no higher than k.
+func (t *Trace) rowsUpTo(k key) int {
+	index := max(sort.Search(len(t.chunks), func(i int) bool { return k.before(t.chunks[i].firstKey) })-1, 0)
+	keys := t.runs.chunkKeys.Get(index)
+	return t.chunks[index].first + sort.Search(len(keys), func(i int) bool { return k.before(keys[i]) })
+}
+
+// equalBefore returns the number of earlier rows that have the key of a row.
+func (t *Trace) equalBefore(row int) int {
+	k := t.keyOf(row)
+	if row == 0 || t.keyOf(row-1) != k {
+		return 0
+	}
+	return row - t.rowsUpTo(key{k.id, k.born - 1})
 }
 
 // producer returns the row with k's id, or [NoRow]. Where several CPUs have used
-// the id, that is the last to be born no later than k, or else the first.
-func (t *Trace) producer(k key) int {
-	index := max(sort.Search(len(t.chunks), func(i int) bool { return k.before(t.chunks[i].firstKey) })-1, 0)
-	keys := t.runs.chunkKeys.Get(index)
-	after := sort.Search(len(keys), func(i int) bool { return k.before(keys[i]) })
-	switch row := t.chunks[index].first + after; {
-	case after > 0 && keys[after-1].id == k.id:
+// the id, that is the last to be born no later than k, or else the first. CPUs in
+// lockstep log in the same order each cycle, so of equals it has the consumer's rank.
+func (t *Trace) producer(consumer int, k key) int {
+	switch row := t.rowsUpTo(k); {
+	case row > 0 && t.keyOf(row-1).id == k.id:
+		if equals := t.equalBefore(row - 1); equals > 0 {
+			return row - 1 - max(equals-t.equalBefore(consumer), 0)
+		}
 		return row - 1
-	case after < len(keys) && keys[after].id == k.id,
-		after == len(keys) && row < t.rows && t.chunks[index+1].firstKey.id == k.id:
+	case row < t.rows && t.keyOf(row).id == k.id:
 		return row
 	}
 	return NoRow

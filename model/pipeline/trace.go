@@ -226,14 +226,47 @@ func (t *Trace) readExtents(index int) []Extent {
 
 func (t *Trace) readOps(index int) *chunkOps {
 	if t.runs != nil {
-		return &chunkOps{ops: t.gatherOps(index)}
+		ops := gather(t, index, &t.runs.ops, t.blockOps)
+		t.place(index, ops)
+		t.findProducers(index, ops)
+		return &chunkOps{ops: ops}
 	}
 	c := &t.chunks[index]
-	decoded := &chunkOps{ops: t.decoder.ops(t.unpack(c.geometry), c.first, t.Kinds)}
+	decoded := &chunkOps{ops: t.decoder.ops(new(opSpace), t.unpack(c.geometry), c.first, t.Kinds)}
 	for _, patch := range c.patches {
 		decoded.lateText = replay(t.unpack(patch), decoded.ops, t.Kinds, decoded.lateText)
 	}
 	return decoded
+}
+
+// An OpScanner reads ops for a pass over many rows: into one buffer, where [Trace.Op]
+// would allocate each chunk and fill the cache.
+type OpScanner struct {
+	trace     *Trace
+	producers bool
+	space     opSpace
+}
+
+// ScanOps returns a scanner. Unless it is asked for producers, the rows of dependencies are undefined.
+func (t *Trace) ScanOps(producers bool) *OpScanner { return &OpScanner{trace: t, producers: producers} }
+
+// From returns the ops from a row to the end of its chunk. They last until the
+// next call, and must be neither changed nor given to [Op.Visit].
+func (s *OpScanner) From(row int) []Op {
+	t := s.trace
+	index, at := t.locate(row)
+	c := &t.chunks[index]
+	if t.runs == nil && len(c.patches) == 0 {
+		return t.decoder.ops(&s.space, t.unpack(c.geometry), c.first, t.Kinds)[at:]
+	}
+	if t.runs == nil {
+		return t.ops.Get(index).ops[at:] // its late text is read from the cache too
+	}
+	ops := gather(t, index, &t.runs.ops, func(block int) []Op { return t.decodeBlock(&s.space, block) })
+	if t.place(index, ops); s.producers {
+		t.findProducers(index, ops)
+	}
+	return ops[at:]
 }
 
 func (t *Trace) readText(index int) *chunkText {
