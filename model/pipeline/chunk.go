@@ -39,11 +39,10 @@ func (c *encoder) finish() {
 	}
 }
 
-// A decoder undoes an [encoder].
+// A decoder reads the extents that an [encoder] wrote.
 type decoder struct{ wire.Numbers }
 
-func (r *decoder) start(stream []byte) (rows, stages int) {
-	r.Reset(stream[countsSize:])
+func counts(stream []byte) (rows, stages int) {
 	return int(binary.LittleEndian.Uint32(stream)), int(binary.LittleEndian.Uint32(stream[4:]))
 }
 
@@ -60,7 +59,8 @@ func (c *encoder) addExtent(e *Extent) {
 }
 
 func (r *decoder) extents(stream []byte) []Extent {
-	rows, _ := r.start(stream)
+	rows, _ := counts(stream)
+	r.Reset(stream[countsSize:])
 	extents := make([]Extent, rows)
 	var start int64
 	for i := range extents {
@@ -136,46 +136,78 @@ type opSpace struct {
 	open   []int32
 }
 
-func (r *decoder) ops(space *opSpace, stream []byte, first int, kinds []Kind) []Op {
-	rows, stageCount := r.start(stream)
+// decode takes numbers straight from the bytes, with its place in a local variable.
+// It may write past the end of stream.
+func (space *opSpace) decode(stream []byte, first int, kinds []Kind) []Op {
+	rows, stageCount := counts(stream)
 	space.ops, space.stages = slices.Grow(space.ops[:0], rows), slices.Grow(space.stages[:0], stageCount)
 	ops, stages, deps, open := space.ops[:rows], space.stages[:stageCount], space.deps[:0], space.open[:0]
-	before := &Op{}
+	stream = append(stream, make([]byte, 8)...) // so that a word can be read anywhere
+	at := countsSize
+	var id, simID, retireID, line, born int64
 	for i := range ops {
+		var a, b, c, flags, n uint64
+		if word := binary.LittleEndian.Uint64(stream[at:]); word&0x80_8080_8080 == 0 {
+			a, b, c, flags, n, at = word&0xff, word>>8&0xff, word>>16&0xff, word>>24&0xff, word>>32&0xff, at+5
+		} else {
+			a, b, c, at = threeVarints(stream, at)
+			flags, at = varint(stream, at)
+			n, at = varint(stream, at)
+		}
+		id, simID, retireID = id+unzigzag(a), simID+unzigzag(b), retireID+unzigzag(c)
+		a, b, c, at = threeVarints(stream, at)
+		line, born = line+unzigzag(a), born+unzigzag(b)
 		op := &ops[i]
-		op.Row = first + i
-		op.ID = before.ID + r.Int()
-		op.SimID = before.SimID + r.Int()
-		op.RetireID = before.RetireID + r.Int()
-		flags, n := r.Len(), r.Len()
-		op.Line = before.Line + r.Int()
-		op.Born = before.Born + r.Int()
-		op.Done = op.Born + int64(r.Uint())
+		op.Row, op.ID, op.SimID, op.RetireID, op.Line, op.Born, op.Done = first+i, id, simID, retireID, line, born, born+int64(c)
 		op.Thread, op.Fate = int32(flags>>2), Fate(flags&3)
 
-		op.Stages, stages = stages[:n:n], stages[n:]
-		end, opened := op.Born, len(open)
-		for j := range op.Stages {
-			kind, start := r.Len(), end+r.Int()
-			end = start + int64(r.Uint())
-			op.Stages[j] = Stage{start, end, int32(kind >> 2), kinds[kind>>2].Lane, stageState(kind & 3)}
-			if stageState(kind&3) != stageClosed {
+		own, end, opened := stages[:n:n], born, len(open)
+		for j := range own {
+			// The two forms of [encodeStages], and then any.
+			if word := binary.LittleEndian.Uint64(stream[at:]); word&0x80_8080 == 0 {
+				a, b, c, at = word&0xff, word>>8&0xff, word>>16&0xff, at+3
+			} else if word&0x80_8080_8080 == 0x8080_0000 {
+				a, b, c, at = word&0xff, word>>8&0xff, word>>16&0x7f|word>>17&(0x7f<<7)|word>>18&(0x7f<<14), at+5
+			} else {
+				a, b, c, at = threeVarints(stream, at)
+			}
+			s := &own[j]
+			s.Start = end + unzigzag(b)
+			end = s.Start + int64(c)
+			s.End, s.Kind, s.Lane, s.state = end, int32(a>>2), kinds[a>>2].Lane, stageState(a&3)
+			if stageState(a&3) != stageClosed {
 				open = append(open, int32(j))
 			}
 		}
-		if op.open = nil; len(open) > opened {
-			op.open = slices.Clip(open[opened:])
-		}
+		stages = stages[n:]
 
 		from := len(deps)
-		for range r.Len() {
-			deps = append(deps, Dependency{op.Row - int(r.Int()), op.ID - r.Int(), r.Int(), op.Born + r.Int()})
+		for n, at = varint(stream, at); n > 0; n-- {
+			a, b, c, at = threeVarints(stream, at)
+			flags, at = varint(stream, at)
+			deps = append(deps, Dependency{op.Row - int(unzigzag(a)), id - unzigzag(b), unzigzag(c), born + unzigzag(flags)})
 		}
-		if op.Deps = nil; len(deps) > from {
-			op.Deps = slices.Clip(deps[from:])
-		}
-		before = op
+		op.Stages, op.open, op.Deps = own, slices.Clip(open[opened:]), slices.Clip(deps[from:])
 	}
 	space.deps, space.open = deps, open
 	return ops
 }
+
+// varint is [binary.Uvarint] at an offset, without its checks, so that it is inlined.
+func varint(stream []byte, at int) (v uint64, next int) {
+	v = uint64(stream[at])
+	for shift := 7; stream[at] >= 0x80; shift += 7 {
+		at++
+		v = v&^(1<<(shift&63)) | uint64(stream[at])<<(shift&63)
+	}
+	return v, at + 1
+}
+
+func threeVarints(stream []byte, at int) (a, b, c uint64, next int) {
+	a, at = varint(stream, at)
+	b, at = varint(stream, at)
+	c, at = varint(stream, at)
+	return a, b, c, at
+}
+
+func unzigzag(v uint64) int64 { return int64(v>>1) ^ -int64(v&1) }

@@ -114,7 +114,7 @@ func (t *Trace) blockExtents(index int) []Extent {
 func (t *Trace) blockOps(index int) []Op { return t.decodeBlock(new(opSpace), index) }
 
 func (t *Trace) decodeBlock(space *opSpace, index int) []Op {
-	return t.clock.convertOps(t.decoder.ops(space, t.unpack(t.runs.blocks[index].geometry), 0, t.Kinds), t.Kinds)
+	return t.clock.convertOps(space.decode(t.unpack(t.runs.blocks[index].geometry), 0, t.Kinds), t.Kinds)
 }
 
 func (t *Trace) blockText(index int) *chunkText {
@@ -166,7 +166,7 @@ func (t *Trace) place(index int, ops []Op) {
 			op.Deps = slices.Clone(op.Deps) // the block's own stay in a cache
 		}
 		for j := range op.Deps {
-			op.Deps[j].Row -= op.Row // leaves the ticks by which the producer was born later
+			op.Deps[j].Row -= op.Row // leaves the ticks by which the producer was born earlier
 		}
 		if op.Row = c.first + i; op.Fate == Retired {
 			op.RetireID = retired
@@ -185,7 +185,7 @@ func (t *Trace) findProducers(index int, ops []Op) {
 			if at := int64(i) - (op.ID - dep.ID); at > 0 && at < int64(i) && ops[at].ID == dep.ID && ops[at-1].ID != dep.ID && ops[at+1].ID != dep.ID {
 				dep.Row = ops[at].Row
 			} else {
-				dep.Row = t.producer(op.Row, key{dep.ID, t.keyOf(op.Row).born + int64(dep.Row)})
+				dep.Row = t.producer(op.Row, key{dep.ID, t.keyOf(op.Row).born - int64(dep.Row)})
 			}
 		}
 	}

@@ -232,7 +232,7 @@ func (t *Trace) readOps(index int) *chunkOps {
 		return &chunkOps{ops: ops}
 	}
 	c := &t.chunks[index]
-	decoded := &chunkOps{ops: t.decoder.ops(new(opSpace), t.unpack(c.geometry), c.first, t.Kinds)}
+	decoded := &chunkOps{ops: new(opSpace).decode(t.unpack(c.geometry), c.first, t.Kinds)}
 	for _, patch := range c.patches {
 		decoded.lateText = replay(t.unpack(patch), decoded.ops, t.Kinds, decoded.lateText)
 	}
@@ -257,7 +257,7 @@ func (s *OpScanner) From(row int) []Op {
 	index, at := t.locate(row)
 	c := &t.chunks[index]
 	if t.runs == nil && len(c.patches) == 0 {
-		return t.decoder.ops(&s.space, t.unpack(c.geometry), c.first, t.Kinds)[at:]
+		return s.space.decode(t.unpack(c.geometry), c.first, t.Kinds)[at:]
 	}
 	if t.runs == nil {
 		return t.ops.Get(index).ops[at:] // its late text is read from the cache too
