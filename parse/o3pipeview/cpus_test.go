@@ -32,7 +32,7 @@ func severalCPUs(names []string, ops int, depsRecords bool) string {
 			}
 			retire := tick + 60 + 10*random.IntN(9)
 			if depsRecords {
-				at(tick+30, "@deps:%d:%d:%d", core, n, 1_000_000+core)
+				at(tick+30, "@deps:%d:%d:%d,%d", core, n, 1_000_000+core, max(writer, 1))
 			} else {
 				at(tick+20, "%d: %s.rename: [tid:0] Processing instruction [sn:%d] with PC (%#x=>0x4).|"+
 					"%[1]d: %[2]s.rename: Looking up integer arch reg 5, got phys reg %[5]d (integer)|"+
@@ -84,15 +84,58 @@ func TestOpsGetTheirOwnCPUsLines(t *testing.T) {
 
 func TestOpsGetTheirOwnCoresDeps(t *testing.T) {
 	l := load(severalCPUs([]string{"1000000", "1000001"}, 3000, true))
-	wrong := 0
+	wrong, astray := 0, 0
 	for row := range l.Rows() {
-		if deps := l.Op(row).Deps; len(deps) != (len(l.Op(row).Stages)-1)/5 || len(deps) == 1 && fmt.Sprint(deps[0].ID) != l.cpu(row) {
+		if deps := l.Op(row).Deps; len(deps) != (len(l.Op(row).Stages)-1)/5*2 || len(deps) == 2 && fmt.Sprint(deps[0].ID) != l.cpu(row) {
 			wrong++
+		} else if len(deps) == 2 && l.cpu(deps[1].Row) != l.cpu(row) {
+			astray++
 		}
 	}
 	// With no tick in them, records that two cores log between the same two blocks are alike.
-	if l.check(t); wrong > l.Rows()/100 {
-		t.Errorf("%d of %d ops have another core's producers", wrong, l.Rows())
+	if l.check(t); wrong > l.Rows()/100 || astray > wrong {
+		t.Errorf("%d of %d ops have another core's records, and %d lead to its ops", wrong, l.Rows(), astray)
+	}
+}
+
+// Core 1 runs some ticks behind core 0. Even ops read the two before them; odd ops have no records.
+func TestDepsLeadToTheirOwnCore(t *testing.T) {
+	for _, behind := range []int{0, 10, 90} {
+		var text strings.Builder
+		for n := 1; n <= 3000; n++ {
+			for core := range 2 {
+				tick := 1000 + 100*n + behind*core
+				if n%2 == 0 && n > 2 {
+					fmt.Fprintf(&text, "O3PipeView:deps:%d:%d:%d,%d\n", core, n, n-1, n-2)
+				}
+				text.WriteString(spell(fmt.Sprintf("@fetch:%d:0x4:0:%d:%d|@rename:%[1]d|@issue:%[4]d|@complete:%d|@retire:%d:store:0",
+					tick, n, core, tick+200, tick+300, tick+300)))
+			}
+		}
+		l := load(text.String())
+		if l.totals.Dependencies != 2*2*1499 {
+			t.Errorf("%d ticks behind: %d dependencies", behind, l.totals.Dependencies)
+		}
+		for row := range l.Rows() {
+			for _, dep := range l.Op(row).Deps {
+				if l.cpu(dep.Row) != l.cpu(row) || l.Op(dep.Row).ID != dep.ID {
+					t.Fatalf("%d ticks behind: %s depends on %s", behind, l.row(row), l.row(dep.Row))
+				}
+			}
+		}
+	}
+}
+
+func TestLinesReachTheirOpThousandsOfOpsLater(t *testing.T) {
+	const late = 15_000
+	var text strings.Builder
+	for n := 1; n <= 3*late; n++ {
+		text.WriteString(block(n, 1000+10*n))
+		fmt.Fprintf(&text, "%d: system.cpu.commit: Done with [sn:%d]\n", 1040+10*n, max(n-late, 1))
+	}
+	l := load(text.String())
+	if notes := l.Text(2*late - 1).Notes; l.report.Count != 0 || !strings.Contains(fmt.Sprint(notes), "[sn:30000]") {
+		t.Errorf("notes %v, warnings %v", notes, l.report.Warnings)
 	}
 }
 

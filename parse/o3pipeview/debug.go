@@ -86,6 +86,8 @@ func (p *parser) parseDebug(d *debugLine) {
 		return // the next CPU has begun its cycle
 	}
 	s.line = p.line
+	// A line can reach its op while that is in the window, as long as the ledger has room for it.
+	p.window.widen(p.lines.bytes < maxWaitingBytes/2)
 	f := p.lines.factsOf(s.cpu, s.number, d.tick)
 	f.addNote(d.tick, d.text)
 	if named && f.thread == noThread {

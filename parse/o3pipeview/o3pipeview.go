@@ -6,6 +6,7 @@
 // of op.go. Whole ops wait in the window of window.go, which puts nearly all of
 // them in order, and rows.go turns them into stages. What other lines say of an op
 // (debug.go) waits for it in the ledger of ledger.go, and cpus.go tells whose it is.
+// producers.go finds the producers of one core among those of all.
 package o3pipeview
 
 import (

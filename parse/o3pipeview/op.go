@@ -2,7 +2,6 @@ package o3pipeview
 
 import (
 	"bytes"
-	"math"
 	"math/bits"
 	"strconv"
 
@@ -41,6 +40,7 @@ type op struct {
 	ticks       [steps]int64 // as logged; valid for the steps reached
 	store       int64        // 0 if none
 	thread      int64        // from a thread record; else noThread
+	core        int          // from deps records, counted from 1; else 0
 	reached     stepSet
 	logged      stepSet // with those whose tick is 0
 	fate        pipeline.Fate
@@ -124,7 +124,7 @@ func (p *parser) takeProducers(o *op) {
 		for _, number := range f.producers {
 			o.producers = addProducer(o.producers, number)
 		}
-		o.size += f.size()
+		o.size, o.core = o.size+f.size(), f.cpu+1
 		p.deps.recycle(f)
 	}
 }
@@ -135,9 +135,7 @@ func (p *parser) takeLines(o *op, f *facts) {
 		return
 	}
 	if o.size += f.size(); f.result != nil {
-		if f.result.born, f.result.complete = o.ticks[fetch], math.MaxInt64; o.reached.has(complete) {
-			f.result.complete = o.ticks[complete]
-		}
+		f.result.born, f.result.complete = o.ticks[fetch], o.completion()
 	}
 	if o.facts == nil {
 		o.facts = f
@@ -155,8 +153,11 @@ func (p *parser) release(o *op) {
 	if p.lines.count > 0 {
 		p.takeLines(o, p.lines.claim(o, p.scoreTrailing))
 	}
+	if p.rows.namesakes == nil && p.deps.cpus.several() {
+		p.rows.namesakes = new(namesakes)
+	}
 	p.rows.write(o)
-	if o.facts != nil {
+	if o.core = 0; o.facts != nil {
 		p.lines.recycle(o.facts)
 		o.facts = nil
 	}

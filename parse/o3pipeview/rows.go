@@ -37,6 +37,8 @@ type rowWriter struct {
 	threadIndex  int32
 	threaded     bool
 
+	namesakes *namesakes // nil until deps records name a second core
+
 	room    [steps + 2]pipeline.Stage // for the latest row
 	scratch []byte
 }
@@ -109,6 +111,12 @@ func (w *rowWriter) write(o *op) {
 	}
 	for _, producer := range o.producers {
 		row.Deps = append(row.Deps, pipeline.Dependency{ID: producer, At: needed})
+	}
+	if w.namesakes != nil {
+		for i, producer := range o.producers {
+			row.Deps[i].Row = int(w.namesakes.lead(o, producer, needed))
+		}
+		w.namesakes.add(o)
 	}
 	if o.facts != nil {
 		w.writeFacts(row, o, needed)

@@ -37,6 +37,7 @@ type window struct {
 	span  int64 // a power of two
 	lag   int64 // the most that an op has been behind, of those that a ring could hold
 	added int
+	wide  bool // it must not narrow
 
 	late     []lateOp
 	lateLoad load
@@ -66,8 +67,18 @@ func (w *window) fit(lag int64) {
 	if lag < maxSpan {
 		w.lag = max(w.lag, lag)
 	}
-	if w.added >= maxSpan {
+	if w.wide {
+		w.span = maxSpan
+	} else if w.added >= maxSpan {
 		w.span = min(max(int64(1)<<bits.Len64(uint64(w.lag+w.lag/4+margin)), minSpan), maxSpan)
+	}
+}
+
+// widen keeps the ring at its widest, or lets it narrow again.
+func (w *window) widen(wide bool) {
+	if wide != w.wide {
+		w.wide = wide
+		w.fit(0)
 	}
 }
 
