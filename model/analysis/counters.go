@@ -64,6 +64,7 @@ func (m *Meter) Counters(trace *pipeline.Trace, stage int32, from, to int64, col
 		return b.Start <= to && b.End >= from
 	}, func(b pipeline.Bin) { spans = extend(spans, int(b.Row), int(b.Row+b.Rows)) })
 
+	var scanned []pipeline.Op // the rest of the chunk, in a long pass
 	add := func(row int) {
 		e := trace.Extent(row)
 		if e.Start > to || e.End < from { // an op of no length at the time to retires just before it
@@ -78,14 +79,24 @@ func (m *Meter) Counters(trace *pipeline.Trace, stage int32, from, to int64, col
 		if inFlight.add(e.Start, e.Done, 1); stage == NoStage {
 			return
 		}
-		op := trace.Op(row)
+		var op *pipeline.Op
+		if scanned != nil {
+			op = &scanned[row-scanned[0].Row]
+		} else {
+			op = trace.Op(row)
+		}
 		for i := range op.Stages {
 			if s := &op.Stages[i]; s.Kind == stage {
 				occupancy.add(s.Start, trace.StageEnd(op, *s), 1)
 			}
 		}
 	}
+	const mostCached = 1 << 14 // rows; a frame has fewer, and finds them decoded
+	scanner, rows := trace.ScanOps(false), 0
 	err := eachChunk(trace, spans, progress, func(first, end int) {
+		if rows += end - first; rows > mostCached && stage != NoStage {
+			scanned = scanner.From(first)
+		}
 		for row := first; row < end; row++ {
 			add(row)
 		}

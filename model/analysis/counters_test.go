@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -54,4 +55,21 @@ func TestCountersEqualBruteForce(t *testing.T) {
 			}
 		}
 	})
+}
+
+// A long pass reads ops in another way than a frame does.
+func TestOccupancyOfALongPassAddsUp(t *testing.T) {
+	trace := run(slices.Repeat([]step{{label: "10: add"}, {label: "14: ld", fetch: 2, execute: 3, flushes: 1}}, 8000))
+	var want float64
+	for row := range trace.Rows() {
+		for _, s := range trace.Op(row).Stages {
+			if s.Kind == 0 {
+				want += float64(s.End - s.Start)
+			}
+		}
+	}
+	got := must(Counters(trace, 0, trace.Start, trace.End, 1, nil)).Occupancy[0] * float64(trace.End-trace.Start)
+	if trace.Rows() <= 1<<14 || got < want-0.5 || got > want+0.5 {
+		t.Errorf("%d ops spend %v cycles in fetch, want %v", trace.Rows(), got, want)
+	}
 }

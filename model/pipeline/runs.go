@@ -176,7 +176,7 @@ func (t *Trace) place(index int, ops []Op) {
 }
 
 // findProducers gives the dependencies of ops that are placed their rows.
-func (t *Trace) findProducers(index int, ops []Op) {
+func (t *Trace) findProducers(ops []Op) {
 	for i := range ops {
 		op := &ops[i]
 		for j := range op.Deps {

@@ -228,7 +228,7 @@ func (t *Trace) readOps(index int) *chunkOps {
 	if t.runs != nil {
 		ops := gather(t, index, &t.runs.ops, t.blockOps)
 		t.place(index, ops)
-		t.findProducers(index, ops)
+		t.findProducers(ops)
 		return &chunkOps{ops: ops}
 	}
 	c := &t.chunks[index]
@@ -264,7 +264,7 @@ func (s *OpScanner) From(row int) []Op {
 	}
 	ops := gather(t, index, &t.runs.ops, func(block int) []Op { return t.decodeBlock(&s.space, block) })
 	if t.place(index, ops); s.producers {
-		t.findProducers(index, ops)
+		t.findProducers(ops)
 	}
 	return ops[at:]
 }

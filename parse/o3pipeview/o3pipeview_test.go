@@ -83,8 +83,17 @@ type tester interface {
 func (l *loaded) check(t tester) {
 	t.Helper()
 	var retired, flushed, deps int
+	var scanned []pipeline.Op
+	scanner := l.ScanOps(true)
 	for row := range l.Rows() {
 		op := l.Op(row)
+		if len(scanned) == 0 {
+			scanned = scanner.From(row)
+		}
+		if s := &scanned[0]; s.Row != row || s.ID != op.ID || s.RetireID != op.RetireID || !slices.Equal(s.Stages, op.Stages) || !slices.Equal(s.Deps, op.Deps) {
+			t.Fatalf("row %d is %v, but is scanned as %v", row, op, s)
+		}
+		scanned = scanned[1:]
 		if op.Row != row || l.Extent(row) != op.Extent() {
 			t.Fatalf("row %d says it is row %d, with extent %v and not %v", row, op.Row, op.Extent(), l.Extent(row))
 		}
