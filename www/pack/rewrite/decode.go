@@ -62,7 +62,7 @@ func decode(body []byte, finals functionSet) *function {
 	}
 	f.suffix = r.rest
 	f.findResumes()
-	f.nestLoops()
+	f.reorder()
 	return f
 }
 
@@ -84,10 +84,6 @@ func (f *function) decodeSegment(r *reader, index int, unwinds bool) bool {
 		case in.op == opBr && in.arg == depth+toLoop && n >= 2 && code[n-2].op == opI32Const && code[n-1].op == opLocalSet && code[n-1].arg == pcLocal:
 			in.op, in.arg = opJump, f.table[min(code[n-2].arg, len(f.table)-1)]
 			code = code[:n-2]
-			target := &f.segments[in.arg]
-			if target.sources = append(target.sources, index); in.arg <= index {
-				target.loopEnd = index
-			}
 		default:
 			return false
 		}
@@ -107,15 +103,5 @@ func (f *function) findResumes() {
 		pushesReturn := len(code) > 2 && code[1].op == opI32Const && code[1].arg == 8 && code[2].op == opI32Sub && code[len(code)-1].op != opReturn
 		s.resumable = afterCall || pushesReturn
 		afterCall = len(code) > 0 && code[len(code)-1].op == opUnwind
-	}
-}
-
-// nestLoops extends loops that overlap until one holds the other.
-func (f *function) nestLoops() {
-	for head := len(f.segments) - 1; head >= 0; head-- {
-		s := &f.segments[head]
-		for inner := head + 1; inner <= s.loopEnd; inner++ {
-			s.loopEnd = max(s.loopEnd, f.segments[inner].loopEnd)
-		}
 	}
 }

@@ -93,32 +93,48 @@ func (e *encoder) region(first, last int, isLoop bool) {
 // dispatch sends control on from the top of a region to wherever pc points, if
 // the region has a way in other than its first segment.
 func (e *encoder) dispatch(head label, last int) {
-	first, entered := head.first, false
-	for i := first + 1; i <= last; i++ {
-		entered = entered || e.enteredFrom(i, first, last)
-	}
-	if !entered {
-		return
-	}
-	from := e.segments[first].pc
-	e.open(opBlock, head)
-	e.open(opBlock, opaque)
-	e.out = append(appendNumber(append(e.out, opLocalGet, pcLocal), opI32Const, from), opI32Eq, opBrIf, 1)
-	e.out = append(appendNumber(append(e.out, opLocalGet, pcLocal), opI32Const, from), opI32Sub)
-	var targets []int
-	for pc := from; pc < len(e.table) && e.table[pc] <= last; pc++ {
-		if target := e.table[pc]; target == first || e.enteredFrom(target, first, last) {
-			targets = append(targets, e.depth(target))
-		} else {
-			targets = append(targets, 0)
+	first := head.first
+	var entries []int // values of pc
+	for pc, target := range e.table {
+		if target == first || target > first && target <= last && e.enteredFrom(target, first, last) {
+			entries = append(entries, pc)
 		}
 	}
-	e.out = appendNumber(e.out, opBrTable, len(targets))
-	for _, target := range append(targets, 0) {
+	if !slices.ContainsFunc(entries, func(pc int) bool { return e.table[pc] != first }) {
+		return
+	}
+	e.open(opBlock, head)
+	e.test(e.segments[first].pc)
+	const testSize = 8
+	if span := entries[len(entries)-1] + 1 - entries[0]; span < testSize*(len(entries)-2) {
+		e.lookUp(entries, span)
+	} else {
+		for _, pc := range entries {
+			if pc != e.segments[first].pc {
+				e.test(pc)
+			}
+		}
+	}
+	e.out = append(e.out, opUnreachable) // an entry that was not foreseen must not pass in silence
+	e.end()
+}
+
+// test branches if pc has a value.
+func (e *encoder) test(pc int) {
+	e.out = appendNumber(append(appendNumber(append(e.out, opLocalGet, pcLocal), opI32Const, pc), opI32Eq), opBrIf, e.depth(e.table[pc]))
+}
+
+// lookUp branches if pc has one of the values, which are in order.
+func (e *encoder) lookUp(entries []int, span int) {
+	e.open(opBlock, opaque)
+	targets := make([]int, span+1)
+	for _, pc := range entries {
+		targets[pc-entries[0]] = e.depth(e.table[pc])
+	}
+	e.out = appendNumber(append(appendNumber(append(e.out, opLocalGet, pcLocal), opI32Const, entries[0]), opI32Sub), opBrTable, span)
+	for _, target := range targets {
 		e.out = binary.AppendUvarint(e.out, uint64(target))
 	}
-	e.end()
-	e.out = append(e.out, opUnreachable) // an entry that was not foreseen must not pass in silence
 	e.end()
 }
 
