@@ -78,8 +78,9 @@ func TestAnEmbedIsAGoodGuest(t *testing.T) {
 		eval[string](p, `a.view = 'view=filtered&t=%s&edit=["hide-flushed",{}]'`, step)
 		p.until(fmt.Sprintf(`%s.stagelight.link().then((link) => link.includes("view=filtered&t=%s"), () => false)`, inside, step))
 	}
+	eval[int](p, `(heard.length = 0, %s.dispatchEvent(new KeyboardEvent("keydown", { key: "R", shiftKey: true })), await %[1]s.stagelight.idle(), 0)`, inside)
 	eval[string](p, `a.src = "missing.log"`)
-	p.until(`heard.at(-1).message?.includes("404")`)
+	p.until(`heard.at(-1)?.message?.includes("404")`)
 	eval[string](p, `(a.view = "", a.src = "other.log")`)
 	p.until(`heard.at(-1).summary?.ops === 1`)
 	if tabs := eval[int](p, inside+`.document.querySelectorAll(".tab").length`); tabs != 1 {
@@ -123,9 +124,17 @@ func TestAHostIsToldOnlyWhatItAskedForAndCouldRead(t *testing.T) {
 
 	eval[int](p, `(sibling.contentWindow.eval(%q), 0)`, `parent.viewer.contentWindow.postMessage({ stagelight: "ping" }, "*")`)
 	post(`{ stagelight: "open", ` + files + ` }`)
-	post(`{ stagelight: "open", src: "private.log", view: "sel=0,-1", events: true }`)
+	post(`{ stagelight: "open", src: "private.log", view: 'sel=0,-1&edit=["search",{"pattern":"("}]', events: true }`)
+	p.until(`heard.some((m) => m.stagelight === "ready")`)
+	post(`{ stagelight: "ping" }`)
+	p.until(`heard.at(-1).stagelight === "listening"`)
+	if got := eval[string](p, `heard.map((m) => m.stagelight).join(" ")`); got != "listening ready listening" {
+		t.Errorf("the host has learnt what came of its view: %s", got)
+	}
+	p.tap(600, 200)
+	p.do(chromedp.KeyEvent("\x1b"))
 	p.until(`heard.some((m) => m.stagelight === "selection")`)
-	if got := eval[string](p, `JSON.stringify([heard.flatMap(Object.keys).filter((key) => key !== "stagelight"), heard.filter((m) => /listening|ready/.test(m.stagelight)).length])`); got != "[[],2]" {
+	if got := eval[string](p, `JSON.stringify([heard.flatMap(Object.keys).filter((key) => key !== "stagelight"), heard.filter((m) => /listening|ready/.test(m.stagelight)).length])`); got != "[[],3]" {
 		t.Errorf("the host has heard %s", eval[string](p, "JSON.stringify(heard)"))
 	}
 	post(`{ stagelight: "open", events: true, ` + files + ` }`)

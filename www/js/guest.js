@@ -15,8 +15,21 @@ import * as settings from "./settings.js";
 /** @type {Window[]} */
 const hosts = [parent, opener].filter((host) => host && host !== window);
 
-/** The latest "open". @type {{ message: FromHost, sources: Source[], link: URLSearchParams, tell(kind: string, detail?: object): void } | undefined} */
+/**
+ * @typedef {object} Order
+ * @property {FromHost} message
+ * @property {string} origin
+ * @property {boolean} trusted whether the host could have read the files by itself
+ * @property {Source[]} sources
+ * @property {URLSearchParams} link
+ * @property {(kind: string, detail?: object) => void} tell
+ */
+
+/** The latest "open". @type {Order | undefined} */
 let order;
+
+/** Whether the host has acted since the reader last did. Even a bare event would then tell it whether its filter matches. */
+let steered = true;
 
 /** @param {import("./documents.js").Doc | undefined} doc */
 function ordered(doc) {
@@ -46,6 +59,8 @@ async function open(message, host, origin) {
   const trusted = mayRead(new URLSearchParams(named), origin);
   const own = {
     message,
+    origin,
+    trusted,
     /** @type {Source[]} */
     sources: [],
     link: links.read(String(view)),
@@ -65,10 +80,16 @@ async function open(message, host, origin) {
     if (order !== own) throw new DOMException("another trace has been asked for", "AbortError");
     return own.sources;
   };
+  let shown = own.link;
+  const arrive = (/** @type {import("./documents.js").Doc} */ doc) => {
+    shown = own.link;
+    return links.arrive(doc, shown);
+  };
   try {
-    const doc = await loading.open(gather(), { arrive: (each) => links.arrive(each, own.link) });
+    const doc = await loading.open(gather(), { arrive });
+    if (order === own && shown !== own.link) await steer(own.link, host);
     own.tell("ready", { summary: ordered(doc)?.loaded?.summary });
-    for (const message of state.errors) own.tell("error", { message });
+    for (const message of trusted ? state.errors : []) own.tell("error", { message });
   } catch (error) {
     own.tell("error", { message: messageOf(error) });
   }
@@ -79,15 +100,32 @@ let told = { selection: "null", view: "" };
 
 function report() {
   const doc = ordered(state.current);
-  if (!order || !doc || doc.loading || !engine.running()) return;
+  // A file of the reader's shows in a comparison, and in a document before it is listed among the sources.
+  if (!order || !doc || doc.partner || state.docs.some((each) => each.loading) || !engine.running()) return;
   const selection = engine.ask("selection");
   const now = {
     selection: JSON.stringify(selection && [selection.row, selection.item, selection.node]),
     view: links.write(links.viewOf(doc)),
   };
-  if (now.view !== told.view) order.tell("view", { view: now.view });
-  if (now.selection !== told.selection) order.tell("selection", { selection, view: now.view });
+  if (order.trusted || !steered) {
+    if (now.view !== told.view) order.tell("view", { view: now.view });
+    if (now.selection !== told.selection) order.tell("selection", { selection, view: now.view });
+  }
   told = now;
+}
+
+/**
+ * @param {URLSearchParams} link
+ * @param {Window} host
+ */
+async function steer(link, host) {
+  if (order) order.link = link;
+  const doc = state.current;
+  if (!doc || doc.loading) return;
+  // An edit cannot be undone but by reading the files again.
+  if (order && ordered(doc) && !links.hasEdits(doc, link))
+    await open({ ...order.message, view: links.write(link) }, host, order.origin);
+  else await links.showAt(doc, link);
 }
 
 /** @param {MessageEvent<FromHost | null>} event */
@@ -96,15 +134,10 @@ function hear({ data, source, origin }) {
   if (!host || !data) return;
   if (data.stagelight === "ping") host.postMessage({ stagelight: "listening" }, "*");
   if (data.stagelight === "theme") settings.override({ theme: String(data.theme) });
+  steered ||= data.stagelight === "open" || data.stagelight === "view";
   if (data.stagelight === "open") open(data, host, origin);
-  if (data.stagelight !== "view") return;
-  const link = links.read(String(data.view));
-  if (order) order.link = link;
-  const doc = state.current;
-  if (!doc || doc.loading) return;
-  // An edit cannot be undone but by reading the files again.
-  if (ordered(doc) && !links.hasEdits(doc, link)) open({ ...order?.message, stagelight: "open", view: data.view }, host, origin);
-  else links.showAt(doc, link);
+  // An opener may have gone to another site since it gave its order.
+  if (data.stagelight === "view" && origin === (order?.origin ?? origin)) steer(links.read(String(data.view)), host);
 }
 
 /** Opens the whole page in a new tab, on the same view. */
@@ -134,6 +167,10 @@ export function listen() {
   }
   if (options.has("theme")) settings.override({ theme: options.get("theme") ?? "" });
   addEventListener("message", hear);
+  const yieldToReader = () => {
+    steered = false;
+  };
+  for (const type of ["pointerdown", "keydown", "wheel"]) addEventListener(type, yieldToReader, { capture: true, passive: true });
   addEventListener("stagelight-frame", () => queueMicrotask(report));
   changes.addEventListener("change", () => queueMicrotask(report));
   for (const host of hosts) host.postMessage({ stagelight: "listening" }, "*");

@@ -78,10 +78,9 @@ export async function reload(doc = state.current, withEdits = false) {
   if (doc.view) show(doc);
   const view = doc.view ? viewOf(doc) : new URLSearchParams();
   if (!withEdits) view.delete("edit");
-  const sources = doc.sources.map(async (source) => ({
-    ...source,
-    contents: (await source.handle?.getFile()) ?? source.contents,
-  }));
+  const sources = doc.sources.map(async (source) =>
+    source.handle ? { ...source, contents: await source.handle.getFile() } : source,
+  );
   const fresh = await open(Promise.all(sources), { arrive: (each) => arrive(each, view) }).catch(() => doc);
   if (fresh !== doc) close(doc);
   return fresh !== doc;
