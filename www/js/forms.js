@@ -37,7 +37,7 @@ class FieldView {
     this.input =
       type === "select"
         ? element("select", { name }, ...choices.map((choice) => new Option(choice, choice)))
-        : element("input", { name, type, step: "any", spellcheck: false, autocomplete: "off" });
+        : element("input", { name, type, step: "any", autocomplete: "off" });
     const control = slider ? element("span", { className: "slid" }, this.input, this.#slider) : this.input;
     this.element = element("label", { hidden: type === "hidden" }, this.#label, control, this.#note);
     this.element.oninput = this.element.onchange = ({ target }) => {
