@@ -41,7 +41,7 @@ func TestAnEmbedIsAGoodGuest(t *testing.T) {
 	site := serve(t, map[string]http.HandlerFunc{
 		"run.log": answer(generated(t, 1<<20)), "other.log": answer(parsetest.Kanata("C=,0|I,0,0,0|S,0,0,F|C,1|R,0,0,0")),
 		"doc.html": answer(hostPage("stagelight-embed.js",
-			`<stagelight-view id="a" src="run.log" view="t=1200..1260&row=800" height="500"></stagelight-view><button>after</button><p style="height: 3000px">`)),
+			`<stagelight-view id="a" src="run.log" height="500"></stagelight-view><script>a.view = "t=1200..1260&row=800"</script><button>after</button><p style="height: 3000px">`)),
 	})
 	p := blankPage(t)
 	p.do(chromedp.Navigate(site.url("doc.html")))

@@ -48,8 +48,10 @@ const nearness = new IntersectionObserver(
   { rootMargin: NEAR },
 );
 
+const PROPERTIES = ["src", "sample", "view", "height", "theme"];
+
 class StagelightView extends HTMLElement {
-  static observedAttributes = ["src", "sample", "view", "height", "theme", "title"];
+  static observedAttributes = [...PROPERTIES, "title"];
 
   near = false;
   #box = document.createElement("div");
@@ -72,6 +74,11 @@ class StagelightView extends HTMLElement {
   }
 
   connectedCallback() {
+    // What was set before this script ran hides the accessor.
+    for (const name of PROPERTIES.filter((each) => Object.hasOwn(this, each))) {
+      this.setAttribute(name, Reflect.get(this, name));
+      Reflect.deleteProperty(this, name);
+    }
     this.restyle();
     this.#note.textContent = "Stagelight";
     nearness.observe(this);
@@ -209,7 +216,7 @@ class StagelightView extends HTMLElement {
   };
 }
 
-for (const name of ["src", "sample", "view", "height", "theme"]) {
+for (const name of PROPERTIES) {
   Object.defineProperty(StagelightView.prototype, name, {
     get() {
       return this.getAttribute(name) ?? "";
