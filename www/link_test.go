@@ -149,3 +149,16 @@ func TestLinksOfEarlierReleasesStillOpen(t *testing.T) {
 		}
 	}
 }
+
+// Only https, localhost and files have navigator.clipboard.
+func TestCopyingWorksOverPlainHTTP(t *testing.T) {
+	p := newPage(t)
+	p.openLog("C=,0|I,0,0,0|S,0,0,F|C,3|R,0,0,0")
+	p.run(`(delete Navigator.prototype.clipboard, addEventListener("copy", (e) => window.copied = e.clipboardData.getData("text/plain")))`)
+	at := eval[[2]float64](p, `(({ x, y }) => [x + 9, y + 9])(document.querySelector("[data-action=link]").getBoundingClientRect())`)
+	p.tap(at[0], at[1])
+	p.until(`document.getElementById("messages").innerText.includes("The link is copied")`)
+	if got := eval[string](p, "copied"); got != p.link() {
+		t.Errorf("%q was copied", got)
+	}
+}

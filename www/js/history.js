@@ -2,6 +2,7 @@
 // selection is a step that Back undoes; scrolling and zooming only amend the current step.
 
 import { parsed } from "./assets.js";
+import { copyText } from "./clipboard.js";
 import { changed, changes, fail, mention, show, state } from "./documents.js";
 import * as engine from "./engine.js";
 import * as links from "./link.js";
@@ -108,7 +109,7 @@ export async function copyLink() {
   if (!doc) return;
   try {
     if (parent === window) record();
-    await navigator.clipboard.writeText(address());
+    await copyText(address());
     mention(
       links.shareable(doc)
         ? "The link is copied."

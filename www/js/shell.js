@@ -1,5 +1,6 @@
 // Shows the state of the documents: tabs, progress, messages and the attributes that scripts read.
 
+import { copyText } from "./clipboard.js";
 import { changed, changes, close, fail, show, state } from "./documents.js";
 import { byId, closeButton, element, tabButton } from "./dom.js";
 import * as engine from "./engine.js";
@@ -58,9 +59,7 @@ function renderViews(doc, views) {
       copy.textContent = "Copied";
       setTimeout(() => copy.replaceChildren("Copy as text"), 1500);
     };
-    // The clipboard takes a promise, since it may be written only during the click.
-    const text = query(doc, { name }).then((answer) => new Blob([answer.text ?? ""], { type: "text/plain" }));
-    navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]).then(done, fail);
+    copyText(query(doc, { name }).then((answer) => answer.text ?? "")).then(done, fail);
   };
   return [copy, ...buttons];
 }

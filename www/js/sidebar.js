@@ -1,5 +1,6 @@
 // The side bar: the selection's details, the document's panels, and the answers to its forms.
 
+import { copyText } from "./clipboard.js";
 import { comparePanel, compareWith } from "./compare.js";
 import { changes, fail, state, wasCancelled } from "./documents.js";
 import { byId, element, tabButton } from "./dom.js";
@@ -199,7 +200,7 @@ export function copy() {
     ...(columns ? [columns.map(({ name }) => name)] : []),
     ...rows.map(({ cells, note }) => (note ? [...cells, note] : cells)),
   ]);
-  navigator.clipboard.writeText(lines.map((cells) => cells.map(cell).join("\t")).join("\n")).catch(showError);
+  copyText(lines.map((cells) => cells.map(cell).join("\t")).join("\n")).catch(showError);
 }
 
 export function render() {
