@@ -103,6 +103,14 @@ func TestTheDialogSavesFiguresAndTables(t *testing.T) {
 	if text := eval[string](p, `new DOMParser().parseFromString(%q, "image/svg+xml").documentElement.textContent`, data); !strings.Contains(text, "</script> <F>") {
 		t.Errorf("the SVG reads %q", text)
 	}
+	p.keys("e")
+	if got := eval[string](p, `[["part", "range"], ["range", "1..2"], ["format", "html"]].map(([id, value]) => {
+		const field = Object.assign(document.getElementById("export-" + id), { value });
+		return (field.onchange ?? field.oninput)(), document.getElementById("export-note").textContent;
+	}).pop()`); !strings.Contains(got, "only the ops that touch cycles 1..2") {
+		t.Errorf("after a change of format: %s", got)
+	}
+	p.click("#export .close", "")
 	p.keys("i")
 	p.click("#panel-tabs button", "Stages")
 	if name, data = p.download(func() { p.click("#panel .save", "") }); !strings.HasSuffix(name, ".csv") || !bytes.Contains(data, []byte("\n'=X,")) {
@@ -125,7 +133,7 @@ func TestASavedPageHoldsWhatItSaysAndNoMore(t *testing.T) {
 	whole.wantCommandAgrees(path)
 	whole.wantAt(8, 18, 1)
 
-	for _, cut := range []string{byCommand, parsetest.Write(t, "cut.html", whole.blob(`stagelight.export({ to: "html", range: "8..18" })`))} {
+	for _, cut := range []string{byCommand, parsetest.Write(t, "cut.html", whole.blob(`stagelight.export({ to: "html", range: "8 .. 1_8" })`))} {
 		p.visit(browser.FileURL(cut))
 		p.wantText("#messages", "1 op of run.log", "8..18")
 		p.wantAt(8, 18, 0)

@@ -37,6 +37,7 @@ function describe() {
   if (!choice) return;
   const { doc, kind, span } = choice;
   part.disabled = !kind.ranged;
+  partChosen &&= !part.disabled;
   if (part.disabled) part.value = "all";
   byId("export-times").hidden = part.value !== "range";
   const cut = `only the ops that touch cycles ${timesOf(span)}, and nothing of the others`;
@@ -47,7 +48,11 @@ function describe() {
   Object.assign(byId("export-note"), { textContent: holds[/** @type {"html"} */ (kind.name)] ?? "", role: "status" });
 }
 
+/** Whether the user has chosen a part, which another format must not widen. */
+let partChosen = false;
+
 function suggestPart() {
+  if (partChosen) return describe();
   const measured = engine.ask("getState").range;
   range.value = measured?.join("..") ?? timesOf(SCREEN);
   part.value = measured ? "range" : ["svg", "png"].includes(format.value) ? "screen" : "all";
@@ -55,7 +60,10 @@ function suggestPart() {
 }
 
 format.onchange = suggestPart;
-part.onchange = range.oninput = describe;
+part.onchange = range.oninput = () => {
+  partChosen = true;
+  describe();
+};
 
 /** Tells whether the user has closed the dialog since. */
 let showings = 0;
@@ -96,6 +104,7 @@ addEventListener("stagelight-table", (event) => {
 export function show(name = format.value) {
   if (!state.current?.loaded) return;
   format.replaceChildren(...formatsOf(state.current).map((each) => new Option(each.title, each.name, false, each.name === name)));
+  partChosen = false;
   suggestPart();
   dialog.showModal();
   format.focus();

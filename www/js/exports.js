@@ -35,7 +35,7 @@ export function formatsOf(doc) {
 
 /** @param {string} range */
 export function timesOf(range) {
-  if (range !== SCREEN) return range;
+  if (range !== SCREEN) return range.replace(/[,_ ]/g, "");
   const { start, end } = engine.ask("getView");
   const unit = Math.min(10 ** Math.floor(Math.log10((end - start) / 10)), 1);
   return [Math.floor(start / unit), Math.ceil(end / unit)].map((steps) => steps / Math.round(1 / unit)).join("..");
@@ -78,7 +78,7 @@ async function page(doc, range) {
   const contents = `${count.toLocaleString("en")} op${count === 1 ? "" : "s"} of ${baseName(doc)}, those that touch cycles ${times}`;
   // Rows, the selection and filters are those of the whole trace, and may tell of other ops.
   const shown = new URLSearchParams({
-    t: range === SCREEN ? (view.get("t") ?? "") : /^\.\.|\.\.$/.test(times.trim()) ? "" : times,
+    t: range === SCREEN ? (view.get("t") ?? "") : /^\.\.|\.\.$/.test(times) ? "" : times,
   });
   if (view.has("marks")) shown.set("marks", view.get("marks") ?? "");
   return writePage([{ name: baseName(doc), contents: file }], contents, shown);

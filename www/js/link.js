@@ -152,7 +152,7 @@ export async function arrive(doc, link) {
 
 /** @param {URLSearchParams} link */
 export function hasView(link) {
-  return ["view", "t", "row", "sel", "marks", "range", "edit"].some((key) => link.has(key));
+  return ["view", "t", "row", "rows", "sel", "marks", "range", "edit"].some((key) => link.has(key));
 }
 
 /**
