@@ -130,6 +130,9 @@ func TestASavedPageHoldsWhatItSaysAndNoMore(t *testing.T) {
 	whole := blankPage(t)
 	whole.visit(browser.FileURL(parsetest.Write(t, "whole.html", p.blob(`stagelight.export({ to: "html" })`))))
 	whole.wantText("#messages", "This page holds all of run.log")
+	if !eval[bool](whole, `stage.getBoundingClientRect().bottom <= document.querySelector(".message").getBoundingClientRect().top`) {
+		t.Error("the notice covers rows")
+	}
 	whole.wantCommandAgrees(path)
 	whole.wantAt(8, 18, 1)
 

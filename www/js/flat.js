@@ -30,6 +30,7 @@ export function use(wanted) {
 function paintOn(canvas, width, height, bytes, joined) {
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: canvas === figure }));
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  canvas.style.height = `${height / devicePixelRatio}px`;
   const n = new Float32Array(bytes.buffer);
   const texts = joined.split("\0").values();
   const family = getComputedStyle(document.body).getPropertyValue("--mono");

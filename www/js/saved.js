@@ -2,7 +2,7 @@
 // base64. cmd/stagelight/savedpage.go writes the same.
 
 import { decode, inlineAssets, parsed } from "./assets.js";
-import { changed, state } from "./documents.js";
+import { state } from "./documents.js";
 import * as links from "./link.js";
 import * as loading from "./loading.js";
 import { pristine } from "./pristine.js";
@@ -44,9 +44,11 @@ export const savedPage = {
     const open = state.docs.findLast((doc) => doc.sources[0].gzipped);
     if (open && links.hasEdits(open, view)) return links.showAt(open, view);
     sources ??= readFiles();
-    const doc = await loading.open(sources, { arrive: (each) => links.arrive(each, view) });
-    doc.notices.unshift(`This page holds ${saved.contents}.`);
-    changed();
+    const arrive = (/** @type {import("./documents.js").Doc} */ doc) => {
+      doc.notices.unshift(`This page holds ${saved.contents}.`);
+      return links.arrive(doc, view);
+    };
+    await loading.open(sources, { arrive });
   },
 };
 
