@@ -15,8 +15,8 @@ import { compact } from "./settings.js";
 /** @typedef {import("./protocol.js").Query} Query */
 
 const DETAILS = "Details";
-/** A frame that is lower than this opens no panel unasked. */
-const ROOMY_PIXELS = 400;
+/** A frame that is lower than this has no overview, and opens no panel unasked. */
+const ROOMY_PIXELS = 434;
 
 /** @type {Panel} */
 const NOTHING_SELECTED = { title: DETAILS, blocks: [{ kind: "text", text: "Click something in the view to see it here." }] };
@@ -300,7 +300,7 @@ changes.addEventListener("change", () => {
   if (doc?.loaded && !introduced.has(doc)) {
     introduced.add(doc);
     const first = doc.panels.find((panel) => panel.open);
-    if (first && (!compact() || innerHeight > ROOMY_PIXELS)) show(first.title);
+    if (first && (!compact() || innerHeight >= ROOMY_PIXELS)) show(first.title);
   }
   describeSelection();
   render();

@@ -76,7 +76,7 @@ class StagelightView extends HTMLElement {
   connectedCallback() {
     // What was set before this script ran hides the accessor.
     for (const name of PROPERTIES.filter((each) => Object.hasOwn(this, each))) {
-      this.setAttribute(name, Reflect.get(this, name));
+      this.setAttribute(name, String(Reflect.get(this, name)));
       Reflect.deleteProperty(this, name);
     }
     this.restyle();
