@@ -28,14 +28,14 @@ function renderTab(doc) {
  * @param {string[]} list from which closing removes a message
  * @param {"alert" | "status"} role
  */
-function renderMessages(list, role, className = "message") {
+function renderMessages(list, role) {
   const most = 4;
   return list.slice(0, most).map((text, index) => {
     const dismiss = () => {
       list.splice(index, 1);
       changed();
     };
-    return element("div", { className, role }, element("span", {}, text), closeButton("Dismiss", dismiss));
+    return element("div", { className: "message", role }, element("span", {}, text), closeButton("Dismiss", dismiss));
   });
 }
 
@@ -101,9 +101,8 @@ function render() {
   if (moved && docs.length > 1) showCurrentTab();
   const notices = current?.notices ?? [];
   update("messages", [current?.id, errors, notices, state.notices], () => [
-    ...renderMessages(state.notices, "status", "message passing"),
-    ...renderMessages(notices, "status"),
-    ...renderMessages(errors, "alert"),
+    element("div", { className: "floating" }, ...renderMessages(state.notices, "status"), ...renderMessages(errors, "alert")),
+    element("div", { className: "docked" }, ...renderMessages(notices, "status")),
   ]);
 
   byId("notices").hidden = notices.length === 0;
