@@ -6,12 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 
 	"github.com/klauspost/compress/gzip"
 
-	"stagelight/www/pack/rewrite"
 	"stagelight/www/samples"
 )
 
@@ -49,24 +46,4 @@ func buildAssets() ([]asset, error) {
 		}
 	}
 	return assets, nil
-}
-
-func compile(w io.Writer, program string) error {
-	dir, err := os.MkdirTemp("", "stagelight")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	path := filepath.Join(dir, program+".wasm")
-	if _, err := goTool(wasmEnv, "build", "-trimpath", "-ldflags=-w", "-o", path, "./wasm/"+program); err != nil {
-		return err
-	}
-	data, err := os.ReadFile(path)
-	if err == nil {
-		data, err = rewrite.Module(data)
-	}
-	if err == nil {
-		_, err = w.Write(data)
-	}
-	return err
 }

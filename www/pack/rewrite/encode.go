@@ -20,8 +20,18 @@ type encoder struct {
 	labels []label // the innermost last
 }
 
-func (f *function) encode() []byte {
+// encode can give the function two bodies: one in which it resumes, and one in which it starts.
+func (f *function) encode(twins bool) []byte {
 	e := &encoder{function: f, out: slices.Clone(f.prefix)}
+	if twins {
+		e.out = append(e.out, opLocalGet, pcLocal)
+		e.open(opIf, opaque)
+		e.region(0, len(f.segments)-1, false)
+		e.end()
+		for i := range f.segments {
+			f.segments[i].resumable = false
+		}
+	}
 	e.region(0, len(f.segments)-1, false)
 	return append(e.out, f.suffix...)
 }

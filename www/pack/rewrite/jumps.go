@@ -18,14 +18,14 @@ import "encoding/binary"
 // a backward jump gets a loop of its own, and tables remain only for the places
 // where a goroutine can really resume. A function of any other shape is left as it is.
 
-func rewriteCode(section []byte, finals functionSet) ([]byte, bool) {
+func rewriteCode(section []byte, functions known) ([]byte, bool) {
 	r := &reader{rest: section}
 	count := r.number()
 	out := binary.AppendUvarint(nil, uint64(count))
 	for i := 0; i < count && !r.failed; i++ {
 		body := r.sized()
-		if f := decode(body, finals); f != nil {
-			body = f.encode()
+		if f := decode(body, functions.finals); f != nil {
+			body = f.encode(functions.twins[i])
 		}
 		out = appendSized(out, body)
 	}

@@ -29,14 +29,14 @@ func Module(module []byte) ([]byte, error) {
 		return nil, errors.New("not a WebAssembly module")
 	}
 	var sections []section
-	var finals functionSet
+	var functions known
 	for r := (&reader{rest: rest}); len(r.rest) > 0; {
 		s := section{r.byte(), r.sized()}
 		if r.failed {
 			return nil, errCut
 		}
 		if named := (&reader{rest: s.data}); s.id == customSection && string(named.sized()) == "name" {
-			finals = readFinals(named)
+			functions = readNames(named)
 		} else {
 			sections = append(sections, s)
 		}
@@ -45,7 +45,7 @@ func Module(module []byte) ([]byte, error) {
 	for _, s := range sections {
 		switch s.id {
 		case codeSection:
-			s.data, ok = rewriteCode(s.data, finals)
+			s.data, ok = rewriteCode(s.data, functions)
 		case dataSection:
 			s.data, ok = rewriteData(s.data)
 		}

@@ -74,12 +74,28 @@ b:
 	return steps
 }
 
+type inflater int
+
+// huffmanBufioReader has the name of a function that gets two bodies.
+//
+//go:noinline
+func (sum inflater) huffmanBufioReader(n int) inflater {
+	for i := range n {
+		for j := 0; j < i; j++ {
+			if sum += inflater(i * j); sum%5 == 0 {
+				sum += inflater(tangle(j))
+			}
+		}
+	}
+	return sum
+}
+
 func main() {
 	numbers, sum := make(chan int), 0
 	go func() {
 		for i := range 40 {
 			for j := range i {
-				numbers <- i*j + tangle(j)
+				numbers <- i*j + tangle(j) + int(inflater(i).huffmanBufioReader(j%9))
 			}
 			runtime.GC()
 		}
