@@ -34,7 +34,7 @@ bench)
 	;;
 profile)
 	# Without assembly, as in WebAssembly.
-	go test -trimpath -tags noasm,purego -run '^$' -bench Profile -benchtime 3s -o dist/parse.test -cpuprofile wasm/worker/default.pgo ./parse
+	go test -trimpath -tags noasm -run '^$' -bench Profile -benchtime 3s -o dist/parse.test -cpuprofile wasm/worker/default.pgo ./parse
 	;;
 *)
 	echo "usage: ./build.sh [test | bench | profile]" >&2

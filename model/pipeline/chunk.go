@@ -46,16 +46,40 @@ func counts(stream []byte) (rows, stages int) {
 	return int(binary.LittleEndian.Uint32(stream)), int(binary.LittleEndian.Uint32(stream[4:]))
 }
 
-func (c *encoder) addExtent(e *Extent) {
-	w, flags := c.extents, byte(e.Fate)
-	if e.Running {
-		flags |= 4
+// spare returns all the capacity of a stream, which has room for so many more numbers, and where they go.
+func spare(w wire.Writer, numbers int) (stream []byte, at int) {
+	if size := numbers * binary.MaxVarintLen64; cap(w)-len(w) < size {
+		w = slices.Grow(w, size)
 	}
-	w = append(w, flags)
-	w.Int(e.Start - c.before.start)
-	w.Uint(uint64(e.End - e.Start))
-	w.Uint(uint64(e.End - e.Done))
-	c.extents, c.before.start = w, e.Start
+	return w[:cap(w)], len(w)
+}
+
+// put writes a varint, and returns the offset after it. A varint may be
+// longer than it needs to be, which spares ticks a loop.
+func put(stream []byte, at int, v uint64) int {
+	if v < 0x80 {
+		stream[at] = byte(v)
+		return at + 1
+	}
+	if v < 1<<21 {
+		binary.LittleEndian.PutUint32(stream[at:at+4], uint32(spread(v)))
+		return at + 3
+	}
+	return at + binary.PutUvarint(stream[at:], v)
+}
+
+// spread returns a varint of three bytes.
+func spread(v uint64) uint64 { return v&0x7f | v<<1&0x7f00 | v<<2&0x7f_0000 | 0x8080 }
+
+func (c *encoder) addExtent(e *Extent) {
+	w, at := spare(c.extents, 4)
+	if w[at] = byte(e.Fate); e.Running {
+		w[at] |= 4
+	}
+	at = put(w, at+1, wire.Zigzag(e.Start-c.before.start))
+	at = put(w, at, uint64(e.End-e.Start))
+	at = put(w, at, uint64(e.End-e.Done))
+	c.extents, c.before.start = w[:at], e.Start
 }
 
 func (r *decoder) extents(stream []byte) []Extent {
@@ -84,48 +108,49 @@ func decodeKeys(r wire.Reader, extents []Extent) []key {
 }
 
 func (c *encoder) addGeometry(op *Op) {
-	w, before := c.geometry, &c.before
+	before := &c.before
+	w, at := spare(c.geometry, 9+3*len(op.Stages)+4*len(op.Deps))
 	id, simID, retireID := wire.Zigzag(op.ID-before.id), wire.Zigzag(op.SimID-before.simID), wire.Zigzag(op.RetireID-before.retireID)
 	flags, stages := uint64(op.Thread)<<2|uint64(op.Fate), uint64(len(op.Stages))
 	if id|simID|retireID|flags|stages < 0x80 {
-		w = append(w, byte(id), byte(simID), byte(retireID), byte(flags), byte(stages))
+		binary.LittleEndian.PutUint64(w[at:at+8], id|simID<<8|retireID<<16|flags<<24|stages<<32)
+		at += 5
 	} else {
-		for _, n := range [...]uint64{id, simID, retireID, flags, stages} {
-			w.Uint(n)
-		}
+		at = putAll(w, at, id, simID, retireID, flags, stages)
 	}
-	w.Int(op.Line - before.line)
-	w.Int(op.Born - before.born)
-	w.Uint(uint64(op.Done - op.Born))
-	w = encodeStages(w, op.Stages, op.Born)
-	w.Len(len(op.Deps))
-	for _, dep := range op.Deps {
-		w.Int(int64(op.Row - dep.Row))
-		w.Int(op.ID - dep.ID)
-		w.Int(dep.Type)
-		w.Int(dep.At - op.Born)
+	at = put(w, at, wire.Zigzag(op.Line-before.line))
+	at = put(w, at, wire.Zigzag(op.Born-before.born))
+	at = put(w, at, uint64(op.Done-op.Born))
+	at = put(w, putStages(w, at, op.Stages, op.Born), uint64(len(op.Deps)))
+	for i := range op.Deps {
+		dep := &op.Deps[i]
+		at = putAll(w, at, wire.Zigzag(int64(op.Row-dep.Row)), wire.Zigzag(op.ID-dep.ID), wire.Zigzag(dep.Type), wire.Zigzag(dep.At-op.Born))
 	}
-	c.geometry = w
+	c.geometry = w[:at]
 	before.id, before.simID, before.retireID, before.born, before.line = op.ID, op.SimID, op.RetireID, op.Born, op.Line
 }
 
-func encodeStages(w wire.Writer, stages []Stage, before int64) wire.Writer {
+func putAll(stream []byte, at int, numbers ...uint64) int {
+	for _, v := range numbers {
+		at = put(stream, at, v)
+	}
+	return at
+}
+
+func putStages(w []byte, at int, stages []Stage, before int64) int {
 	for i := range stages {
 		s := &stages[i]
 		kind, gap, length := uint64(s.Kind)<<2|uint64(s.state), wire.Zigzag(s.Start-before), uint64(s.End-s.Start)
-		if kind|gap|length < 0x80 {
-			w = append(w, byte(kind), byte(gap), byte(length))
-		} else if kind|gap|length>>14 < 0x80 {
-			// Lengths in ticks. A varint may be longer than it needs to be, which spares a branch.
-			w = append(w, byte(kind), byte(gap), byte(length)|0x80, byte(length>>7)|0x80, byte(length>>14))
-		} else {
-			w.Uint(kind)
-			w.Uint(gap)
-			w.Uint(length)
+		if before = s.End; kind|gap|length>>14 >= 0x80 {
+			at = putAll(w, at, kind, gap, length)
+			continue
 		}
-		before = s.End
+		// Without a branch, since lengths in ticks are 0 or long at random.
+		long := (0x7f - length) >> 63
+		binary.LittleEndian.PutUint64(w[at:at+8], kind|gap<<8|(spread(length)^(long-1)&0x80)<<16)
+		at += 3 + 2*int(long)
 	}
-	return w
+	return at
 }
 
 // An opSpace is the memory of decoded ops. Decoding into it again overwrites them.
@@ -154,16 +179,16 @@ func (space *opSpace) decode(stream []byte, first int, kinds []Kind) []Op {
 			flags, at = varint(stream, at)
 			n, at = varint(stream, at)
 		}
-		id, simID, retireID = id+unzigzag(a), simID+unzigzag(b), retireID+unzigzag(c)
+		id, simID, retireID = id+wire.Unzigzag(a), simID+wire.Unzigzag(b), retireID+wire.Unzigzag(c)
 		a, b, c, at = threeVarints(stream, at)
-		line, born = line+unzigzag(a), born+unzigzag(b)
+		line, born = line+wire.Unzigzag(a), born+wire.Unzigzag(b)
 		op := &ops[i]
 		op.Row, op.ID, op.SimID, op.RetireID, op.Line, op.Born, op.Done = first+i, id, simID, retireID, line, born, born+int64(c)
 		op.Thread, op.Fate = int32(flags>>2), Fate(flags&3)
 
 		own, end, opened := stages[:n:n], born, len(open)
 		for j := range own {
-			// The two forms of [encodeStages], and then any.
+			// The two forms of [putStages], and then any.
 			if word := binary.LittleEndian.Uint64(stream[at:]); word&0x80_8080 == 0 {
 				a, b, c, at = word&0xff, word>>8&0xff, word>>16&0xff, at+3
 			} else if word&0x80_8080_8080 == 0x8080_0000 {
@@ -172,7 +197,7 @@ func (space *opSpace) decode(stream []byte, first int, kinds []Kind) []Op {
 				a, b, c, at = threeVarints(stream, at)
 			}
 			s := &own[j]
-			s.Start = end + unzigzag(b)
+			s.Start = end + wire.Unzigzag(b)
 			end = s.Start + int64(c)
 			s.End, s.Kind, s.Lane, s.state = end, int32(a>>2), kinds[a>>2].Lane, stageState(a&3)
 			if stageState(a&3) != stageClosed {
@@ -185,7 +210,7 @@ func (space *opSpace) decode(stream []byte, first int, kinds []Kind) []Op {
 		for n, at = varint(stream, at); n > 0; n-- {
 			a, b, c, at = threeVarints(stream, at)
 			flags, at = varint(stream, at)
-			deps = append(deps, Dependency{op.Row - int(unzigzag(a)), id - unzigzag(b), unzigzag(c), born + unzigzag(flags)})
+			deps = append(deps, Dependency{op.Row - int(wire.Unzigzag(a)), id - wire.Unzigzag(b), wire.Unzigzag(c), born + wire.Unzigzag(flags)})
 		}
 		op.Stages, op.open, op.Deps = own, slices.Clip(open[opened:]), slices.Clip(deps[from:])
 	}
@@ -209,5 +234,3 @@ func threeVarints(stream []byte, at int) (a, b, c uint64, next int) {
 	c, at = varint(stream, at)
 	return a, b, c, at
 }
-
-func unzigzag(v uint64) int64 { return int64(v>>1) ^ -int64(v&1) }

@@ -38,14 +38,19 @@ func appendPiece(w wire.Writer, index int, kind TextKind, stages int, text []byt
 		stages = 0
 	}
 	head := index<<2 | int(kind)
-	if stages|len(text) < 0x80 {
-		w = append(w, byte(head), byte(head>>8), byte(stages), byte(len(text)))
-	} else {
-		w = append(w, byte(head), byte(head>>8))
-		w.Len(stages)
-		w.Len(len(text))
+	if at, size := len(w), len(text); stages|size < 0x80 && cap(text) >= size+8 && cap(w) >= at+size+12 {
+		// A word at a time, since a copy is a call out of WebAssembly.
+		to, from := w[at:cap(w)], text[:cap(text)]
+		binary.LittleEndian.PutUint32(to, uint32(head|stages<<16|size<<24))
+		for i := 0; i < size; i += 8 {
+			binary.LittleEndian.PutUint64(to[i+4:i+12], binary.LittleEndian.Uint64(from[i:i+8]))
+		}
+		return w[:at+4+size]
 	}
-	return append(w, text...)
+	w = append(w, byte(head), byte(head>>8))
+	w.Len(stages)
+	w.Bytes(text)
+	return w
 }
 
 // readPiece undoes [appendPiece] at an offset. The text is data[start:end].

@@ -44,4 +44,4 @@ func (n *Numbers) Uint() uint64 {
 func (n *Numbers) Len() int { return int(n.Uint()) }
 
 // Int is as [Reader.Int].
-func (n *Numbers) Int() int64 { return unzigzag(n.Uint()) }
+func (n *Numbers) Int() int64 { return Unzigzag(n.Uint()) }

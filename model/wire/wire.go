@@ -72,10 +72,11 @@ func (r *Reader) Len() int { return int(r.Uint()) }
 
 // Int reads a signed number.
 func (r *Reader) Int() int64 {
-	return unzigzag(r.Uint())
+	return Unzigzag(r.Uint())
 }
 
-func unzigzag(v uint64) int64 { return int64(v>>1) ^ -int64(v&1) }
+// Unzigzag undoes [Zigzag].
+func Unzigzag(v uint64) int64 { return int64(v>>1) ^ -int64(v&1) }
 
 // Bool reads a truth value.
 func (r *Reader) Bool() bool { return r.Uint() != 0 }
