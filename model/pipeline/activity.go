@@ -8,11 +8,11 @@ type Activity struct {
 	shift     uint       // a bucket is 1<<shift long
 	base      int64      // the number of the first bucket
 	low, high int64      // the times seen
-	ops       int64
+	ops       [2]int64   // the sums of the counts
 }
 
 // Ops returns the number of ops counted.
-func (a *Activity) Ops() int64 { return a.ops }
+func (a *Activity) Ops() int64 { return a.ops[0] + a.ops[1] }
 
 func (a *Activity) add(extents []Extent, sign int32) {
 	for i := range extents {
@@ -28,7 +28,7 @@ func (a *Activity) add(extents []Extent, sign int32) {
 			a.refit()
 		}
 		a.counts[e.Done>>a.shift-a.base][e.Fate-Retired] += sign
-		a.ops += int64(sign)
+		a.ops[e.Fate-Retired] += int64(sign)
 	}
 }
 

@@ -39,9 +39,6 @@ func (c *encoder) finish() {
 	}
 }
 
-// A decoder reads the extents that an [encoder] wrote.
-type decoder struct{ wire.Numbers }
-
 func counts(stream []byte) (rows, stages int) {
 	return int(binary.LittleEndian.Uint32(stream)), int(binary.LittleEndian.Uint32(stream[4:]))
 }
@@ -82,16 +79,17 @@ func (c *encoder) addExtent(e *Extent) {
 	c.extents, c.before.start = w[:at], e.Start
 }
 
-func (r *decoder) extents(stream []byte) []Extent {
+// decodeExtents reuses the space of dst.
+func decodeExtents(dst []Extent, stream []byte) []Extent {
 	rows, _ := counts(stream)
-	r.Reset(stream[countsSize:])
-	extents := make([]Extent, rows)
+	extents, at := slices.Grow(dst[:0], rows)[:rows], countsSize
 	var start int64
 	for i := range extents {
-		flags := r.Len()
-		start += r.Int()
-		end := start + int64(r.Uint())
-		extents[i] = Extent{start, end, end - int64(r.Uint()), Fate(flags & 3), flags&4 != 0}
+		flags, e := stream[at], &extents[i]
+		var gap, length, tail uint64
+		gap, length, tail, at = threeVarints(stream, at+1)
+		start += wire.Unzigzag(gap)
+		e.Start, e.End, e.Done, e.Fate, e.Running = start, start+int64(length), start+int64(length-tail), Fate(flags&3), flags&4 != 0
 	}
 	return extents
 }

@@ -20,12 +20,18 @@ type Bin struct {
 	Running    bool // some op goes on past End, to the end of the trace
 }
 
-func binOf(row int, e *Extent) Bin {
-	b := Bin{Start: e.Start, End: e.End, Longest: e.End - e.Start, LongestRow: int32(row), Row: int32(row), Rows: 1, Running: e.Running}
-	if e.Fate == Flushed {
-		b.Flushed = 1
+// binOf sums up at least one row.
+func binOf(row int, extents []Extent) Bin {
+	start, end, running := extents[0].Start, extents[0].End, false
+	longest, longestAt, flushed := end-start, 0, int32(0)
+	for i := range extents {
+		e := &extents[i]
+		start, end, running = min(start, e.Start), max(end, e.End), running || e.Running
+		if flushed += int32(e.Fate / Flushed); e.End-e.Start > longest {
+			longest, longestAt = e.End-e.Start, i
+		}
 	}
-	return b
+	return Bin{start, end, longest, int32(row + longestAt), int32(row), int32(len(extents)), flushed, running}
 }
 
 // Merge adds the rows that follow b. The zero Bin is empty.
@@ -57,12 +63,7 @@ func (p *pyramid) size() int {
 func (p *pyramid) set(from, row int, extents []Extent) Bin {
 	to := from
 	for i := 0; i < len(extents); i, to = i+binRows, to+1 {
-		var sum Bin
-		for j := i; j < min(i+binRows, len(extents)); j++ {
-			next := binOf(row+j, &extents[j])
-			sum.Merge(&next)
-		}
-		p.put(0, to, sum)
+		p.put(0, to, binOf(row+i, extents[i:min(i+binRows, len(extents))]))
 	}
 	level := 0
 	for ; len(p.levels[level]) > 1; level++ {
@@ -99,7 +100,7 @@ func (t *Trace) Bins(from, to int, most float64) iter.Seq[*Bin] {
 			for row := from; row < to; {
 				chunk, index := t.locate(row)
 				for extents := t.extents.Get(chunk); index < len(extents) && row < to; index, row = index+1, row+1 {
-					if b = binOf(row, &extents[index]); !yield(&b) {
+					if b = binOf(row, extents[index:index+1]); !yield(&b) {
 						return
 					}
 				}

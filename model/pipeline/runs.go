@@ -47,7 +47,7 @@ func (t *Trace) resetRunCaches() {
 	r := t.runs
 	r.chunkKeys = model.NewCache(64, func(index int) []key { return gather(t, index, &r.keys, t.blockKeys) })
 	r.keys = model.NewCache(127, t.blockKeys)
-	r.extents = model.NewCache(127, t.blockExtents)
+	r.extents = model.NewCache(127, func(block int) []Extent { return t.blockExtents(nil, block) })
 	r.ops = model.NewCache(31, t.blockOps)
 	r.texts = model.NewCache(13, t.blockText)
 }
@@ -92,7 +92,7 @@ func (t *Trace) settle(merge bool) {
 	if t.rows > 0 {
 		t.revision++
 	}
-	t.clock, t.chunks, t.rows, t.retired, t.recent = clock, nil, 0, 0, 0
+	t.clock, t.chunks, t.rows, t.recent = clock, nil, 0, 0
 	t.pyramid, t.Activity = pyramid{}, Activity{}
 	t.resetCaches()
 	t.resetRunCaches()
@@ -103,12 +103,12 @@ func (t *Trace) settle(merge bool) {
 
 func (t *Trace) blockKeys(index int) []key {
 	b := &t.runs.blocks[index]
-	extents := t.decoder.extents(t.unpack(b.extents))
+	extents := decodeExtents(nil, t.unpack(b.extents))
 	return decodeKeys(t.unpack(b.ids), extents)
 }
 
-func (t *Trace) blockExtents(index int) []Extent {
-	return t.clock.convertExtents(t.decoder.extents(t.unpack(t.runs.blocks[index].extents)))
+func (t *Trace) blockExtents(dst []Extent, index int) []Extent {
+	return t.clock.convertExtents(decodeExtents(dst, t.unpack(t.runs.blocks[index].extents)))
 }
 
 func (t *Trace) blockOps(index int) []Op { return t.decodeBlock(new(opSpace), index) }

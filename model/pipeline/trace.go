@@ -48,11 +48,10 @@ type Trace struct {
 	recent  int // the chunk last looked up
 	pyramid pyramid
 	scratch []byte
-	decoder decoder
+	passing []Extent // of a chunk that is only being summed up
 
 	runs     *runs // nil for a [Builder]'s trace
 	clock    Clock
-	retired  int64
 	revision int
 
 	extents model.Cache[[]Extent]
@@ -68,7 +67,7 @@ func NewTrace(blobs model.Blobs) *Trace {
 }
 
 func (t *Trace) resetCaches() {
-	t.extents = model.NewCache(256, t.readExtents)
+	t.extents = model.NewCache(256, func(index int) []Extent { return t.readExtents(nil, index) })
 	t.texts = model.NewCache(4, t.readText)
 	t.resetOps()
 }
@@ -103,17 +102,10 @@ func (t *Trace) Apply(record []byte) {
 
 func (t *Trace) addChunk(c chunk) {
 	index := len(t.chunks)
-	c.first, c.firstBin, c.retiredBefore = t.rows, t.pyramid.size(), t.retired
+	c.first, c.firstBin, c.retiredBefore = t.rows, t.pyramid.size(), t.Activity.ops[0]
 	t.chunks = append(t.chunks, c)
 	t.chunks[index].rows = t.summarise(index)
 	t.rows += t.chunks[index].rows
-	if t.runs != nil {
-		for _, e := range t.extents.Get(index) {
-			if e.Fate == Retired {
-				t.retired++
-			}
-		}
-	}
 }
 
 func (t *Trace) addPatch(index int, reshapes bool, patch model.BlobID) {
@@ -134,7 +126,8 @@ func (t *Trace) addPatch(index int, reshapes bool, patch model.BlobID) {
 
 // summarise enters a chunk into the summaries and returns its number of rows.
 func (t *Trace) summarise(index int) int {
-	c, extents := &t.chunks[index], t.extents.Get(index)
+	t.passing = t.readExtents(t.passing, index)
+	c, extents := &t.chunks[index], t.passing
 	all := t.pyramid.set(c.firstBin, c.first, extents)
 	if t.rows == 0 {
 		t.Start, t.End = all.Start, all.End
@@ -209,12 +202,13 @@ func (t *Trace) unpack(id model.BlobID) wire.Reader {
 	return t.scratch
 }
 
-func (t *Trace) readExtents(index int) []Extent {
+// readExtents may reuse the space of dst.
+func (t *Trace) readExtents(dst []Extent, index int) []Extent {
 	if t.runs != nil {
-		return gather(t, index, &t.runs.extents, t.blockExtents)
+		return gather(t, index, &t.runs.extents, func(block int) []Extent { return t.blockExtents(dst, block) })
 	}
 	if !t.chunks[index].reshaped {
-		return t.decoder.extents(t.unpack(t.chunks[index].extents))
+		return decodeExtents(dst, t.unpack(t.chunks[index].extents))
 	}
 	ops := t.ops.Get(index).ops
 	extents := make([]Extent, len(ops))

@@ -39,7 +39,9 @@ func patient(float64) error { return nil }
 func TestPartialAnswersLeadWhereWholeOnesDo(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		const grid = 1 << 15
-		edge := rapid.Custom(func(t *rapid.T) int32 { return rapid.Int32Range(1, 30).Draw(t, "at")*grid - rapid.Int32Range(0, 1).Draw(t, "less") })
+		edge := rapid.Custom(func(t *rapid.T) int32 {
+			return rapid.Int32Range(1, 30).Draw(t, "at")*grid - rapid.Int32Range(0, 1).Draw(t, "less")
+		})
 		hits := slices.Compact(slices.Sorted(slices.Values(rapid.SliceOfN(edge, 1, 6).Draw(t, "hits"))))
 		c, f, name := &sparse{size: 30*grid + 1, hits: hits}, search.Finder{}, "search"
 		var answer model.Answer

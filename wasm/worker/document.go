@@ -59,13 +59,13 @@ func (s *server) load(args []js.Value) (any, error) {
 	if err := errors.Join(bridge.Decode(args[0], &sources), bridge.Decode(args[3], &wants)); err != nil {
 		return nil, err
 	}
-	sink := &relaySink{borrowed: borrowed{host: s.host}, pipe: pipeWriter{pipe: args[2]}}
+	sink := &relaySink{borrowed: borrowed{host: s.host}, pipe: writeBlocks(args[2])}
 	defer sink.pipe.flush()
 	files := make([]parse.File, len(sources))
 	for i, source := range sources {
 		files[i] = parse.File{Name: source.Name, InFolder: source.InFolder, Open: func() (io.ReadCloser, error) {
 			pipe := args[1].Invoke(i)
-			return pipeCloser{readBlocks(pipe.Get("next"), &sink.pipe), pipe}, nil
+			return pipeCloser{readBlocks(pipe.Get("next"), sink.pipe.flush), pipe}, nil
 		}}
 	}
 	if parse.Joins(wants, files) {

@@ -23,12 +23,12 @@ func main() {
 	bridge.Export(map[string]func([]js.Value) any{
 		"packed": func(args []js.Value) any { return unpack.Packed(bridge.ToGo(nil, args[0])) },
 		"unpack": bridge.Task(func(args []js.Value) (any, error) {
-			return nil, unpackTo(&pipeWriter{pipe: args[2]}, &blockReader{block: args[0], size: args[0].Length(), next: args[1]})
+			return nil, unpackTo(&pipeWriter{pipe: args[2]}, &blockReader{block: args[0], size: args[0].Length(), next: args[1], flush: func() {}})
 		}),
 		"load":  bridge.Task(s.load),
 		"query": bridge.Task(s.query),
 		"seal": bridge.Task(func(args []js.Value) (any, error) {
-			return nil, seal(readBlocks(args[0], nil), &hostSink{host: s.host})
+			return nil, seal(readBlocks(args[0], func() {}), &hostSink{host: s.host})
 		}),
 	})
 	select {}

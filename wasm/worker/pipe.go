@@ -15,20 +15,20 @@ import (
 // A blockReader reads from a function that promises the next Uint8Array, or null at the end.
 type blockReader struct {
 	next        js.Value
-	output      *pipeWriter // flushed before each wait, so that a slow source holds nothing back
+	flush       func() // called before each wait, so that a slow source holds no output back
 	block       js.Value
 	taken, size int
 	err         error
 }
 
 // readBlocks buffers, because each call into JavaScript costs as much as copying kilobytes.
-func readBlocks(next js.Value, output *pipeWriter) *bufio.Reader {
-	return bufio.NewReaderSize(&blockReader{next: next, output: output}, 128<<10)
+func readBlocks(next js.Value, flush func()) *bufio.Reader {
+	return bufio.NewReaderSize(&blockReader{next: next, flush: flush}, 128<<10)
 }
 
 func (r *blockReader) Read(p []byte) (int, error) {
 	for r.taken == r.size && r.err == nil {
-		r.output.flush()
+		r.flush()
 		if r.block, r.err = bridge.Await(r.next.Invoke()); r.block.Truthy() {
 			r.taken, r.size = 0, r.block.Length()
 		} else if r.err == nil {
@@ -79,8 +79,24 @@ func (w *pipeWriter) Write(p []byte) (int, error) {
 }
 
 func (w *pipeWriter) flush() {
-	if w != nil && w.used > 0 {
+	if w.used > 0 {
 		w.pipe.Call("send", w.buffer.Call("subarray", 0, w.used))
 		w.used, w.size = 0, 0
 	}
+}
+
+// A bufferedPipe takes many small writes.
+type bufferedPipe struct {
+	*bufio.Writer
+	pipe *pipeWriter
+}
+
+func writeBlocks(pipe js.Value) *bufferedPipe {
+	w := &pipeWriter{pipe: pipe}
+	return &bufferedPipe{bufio.NewWriterSize(w, 64<<10), w}
+}
+
+func (b *bufferedPipe) flush() {
+	_ = b.Flush()
+	b.pipe.flush()
 }

@@ -21,7 +21,7 @@ import (
 
 type relaySink struct {
 	borrowed
-	pipe   pipeWriter
+	pipe   *bufferedPipe
 	stored model.BlobID
 }
 
