@@ -89,14 +89,30 @@ func opsOf(lines string) func(io.Writer, int) error {
 }
 
 // explore does what a user would, and returns the milliseconds of each step and then the page's longest task since it opened.
+// The fit ends with its last frame; the worker may still be building its index then. The first hit is that of a letter.
 const explore = `(async () => {
   const stage = document.getElementById("stage"), times = [];
-  const step = async (act) => { const start = performance.now(); await act(); await stagelight.idle(); await stagelight.idle(); times.push(performance.now() - start); };
+  const step = async (act, done = stagelight.idle) => { const start = performance.now(); await act(); await done(); await done(); times.push(performance.now() - start); };
   const point = (type) => stage.dispatchEvent(new PointerEvent(type, { clientX: 420, clientY: 150 }));
-  await step(() => dispatchEvent(new KeyboardEvent("keydown", { key: "f" })));
+  const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+  const press = (key, more) => dispatchEvent(new KeyboardEvent("keydown", { key, ...more }));
+  const pressed = performance.now();
+  let frame = pressed;
+  addEventListener("stagelight-frame", () => { frame = performance.now(); });
+  for (press("f"); performance.now() - frame < 300; ) await sleep(10);
+  times.push(frame - pressed);
+  await stagelight.idle();
+  press("f", { ctrlKey: true });
+  await stagelight.idle();
+  const field = document.querySelector("[name=pattern]");
+  await step(() => ((field.value = "[a-z]"), field.form.requestSubmit()), async () => {
+    while (!/F3: next|No hits/.test(document.getElementById("panel").textContent)) await sleep(1);
+  });
+  press("Escape");
+  await stagelight.idle();
   await step(() => stagelight.search("nowhere"));
   await step(() => [...document.querySelectorAll("#panel-tabs button")][2].click());
-  await step(() => (dispatchEvent(new KeyboardEvent("keydown", { key: "r" })), ["pointermove", "pointerdown", "pointerup"].forEach(point)));
+  await step(() => (press("r"), ["pointermove", "pointerdown", "pointerup"].forEach(point)));
   const tasks = await new Promise((resolve) => {
     new PerformanceObserver((list) => resolve(list.getEntries())).observe({ type: "longtask", buffered: true });
     setTimeout(resolve, 200, []);
@@ -104,12 +120,12 @@ const explore = `(async () => {
   return [...times, Math.max(0, ...tasks.filter(({ startTime }) => startTime > window.chosenAt).map(({ duration }) => duration))];
 })()`
 
-const exploreHeader = "\tloaded\tpeak memory\tfit\tsearch\tfirst analysis\tclick\tlongest task"
+const exploreHeader = "\tloaded\tpeak memory\tfit\tfirst hit\tno hit\tfirst analysis\tclick\tlongest task"
 
 func (b *bench) exploreRow(name, path string) error {
 	return stagelight.with(func(s *session, l load) error {
-		t, err := browser.Eval[[5]float64](s.Tab, explore)
-		b.row("%s\t%.0f ms\t%.0f MB\t%.0f ms\t%.0f ms\t%.0f ms\t%.0f ms\t%.0f ms", name, l.Ready, l.peak, t[0], t[1], t[2], t[3], t[4])
+		t, err := browser.Eval[[6]float64](s.Tab, explore)
+		b.row("%s\t%.0f ms\t%.0f MB\t%.0f ms\t%.0f ms\t%.0f ms\t%.0f ms\t%.0f ms\t%.0f ms", name, l.Ready, l.peak, t[0], t[1], t[2], t[3], t[4], t[5])
 		return err
 	}, path)
 }
