@@ -109,3 +109,16 @@ func TestIdlePageDrawsNothing(t *testing.T) {
 		t.Errorf("%d frames for one change, and %d for none", busy, idle)
 	}
 }
+
+func TestAFrameNeverWaitsForTheGPU(t *testing.T) {
+	p := newPage(t, beforeLoad(`window.calls = {};
+		for (const name of ["deleteBuffer", "isBuffer", "getError", "readPixels", "checkFramebufferStatus"]) {
+		  const original = WebGL2RenderingContext.prototype[name];
+		  WebGL2RenderingContext.prototype[name] = function (...args) { calls[name] = true; return original.apply(this, args); };
+		}`))
+	p.open(parsetest.Write(t, "run.log", generated(t, 1<<20)))
+	p.run(`stagelight.setView({ start: 0, end: 300, firstRow: 0, rows: 250 })`)
+	if calls := eval[string](p, `Object.keys(calls).join()`); calls != "deleteBuffer" {
+		t.Errorf("while its buffers grew, the page called %q", calls)
+	}
+}

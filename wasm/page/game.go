@@ -25,9 +25,16 @@ func newGame(p *page) (*game, error) {
 	canvas := js.Global().Get("document").Call("querySelector", "body > canvas")
 	canvas.Call("removeAttribute", "tabindex")
 	options := map[string]any{"antialias": false, "alpha": false, "depth": false, "stencil": false}
-	if !p.host.Get("mayUseWebGL").Bool() || !canvas.Call("getContext", "webgl2", options).Truthy() {
+	context := js.Null()
+	if p.host.Get("mayUseWebGL").Bool() {
+		context = canvas.Call("getContext", "webgl2", options)
+	}
+	if !context.Truthy() {
 		return nil, errors.New("this browser offers no WebGL 2")
 	}
+	// Ebitengine asks this before it lets a buffer grow, in case the context is lost. The
+	// true answer blocks until all earlier frames are painted, and a lost context is not used again.
+	context.Set("isBuffer", js.Global().Get("Boolean"))
 	painter, err := glpaint.New()
 	return &game{p, canvas, painter}, err
 }
