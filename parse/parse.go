@@ -82,10 +82,14 @@ type loader struct {
 	started   bool  // a file has begun the document; companions do not
 	unknown   error // of the first file of no format
 	others    []string
+	links     []hardLink
+	taken     map[string]bool // the names of the document's files
 	held      []heldFile
 	heldBytes int
 	head      bytes.Buffer // of one file after another
 }
+
+type hardLink struct{ name, target string }
 
 // maxHeld is the most bytes of held files.
 const maxHeld = 1 << 30
@@ -100,7 +104,7 @@ type heldFile struct {
 // only where there is nothing to show.
 func Load(files []File, options Options, sink model.Sink) (*Result, error) {
 	result := &Result{}
-	l := &loader{job: job{options, sink, &result.input}}
+	l := &loader{job: job{options, sink, &result.input}, taken: map[string]bool{}}
 	for _, file := range files {
 		if err := file.read(func(r io.Reader) error { return l.add(file.Name, r, 0) }); err != nil {
 			if one, ok := l.reader.(*fileReader); !ok || one.document == nil {
@@ -118,6 +122,11 @@ func Load(files []File, options Options, sink model.Sink) (*Result, error) {
 	for _, name := range l.others {
 		l.report.Flaw(name, 0, "%s is not shown: an archive opens as one document. Unpack it to open the others.", name)
 	}
+	for _, link := range l.links {
+		if l.taken[link.target] {
+			l.report.Flaw(link.name, 0, "%s is left out: it is a hard link to %s. Unpack the archive, or make it with tar --hard-dereference.", link.name, link.target)
+		}
+	}
 	var err error
 	result.Format, result.format = l.format.name, l.format
 	result.Document, err = l.reader.finish()
@@ -132,6 +141,10 @@ func (l *loader) add(name string, contents io.Reader, nesting int) error {
 		}
 		return unpack.Members(name, head, r, func(member string, r io.Reader) error {
 			member = name + "/" + path.Clean(member)
+			if link, ok := r.(unpack.Link); ok {
+				l.links = append(l.links, hardLink{member, name + "/" + path.Clean(link.Target)})
+				return nil
+			}
 			stream, err := unpack.Stream(r)
 			if err != nil {
 				return fmt.Errorf("%s: %w", member, err)
@@ -159,7 +172,7 @@ func (l *loader) add(name string, contents io.Reader, nesting int) error {
 		l.others = append(l.others, name)
 		return nil
 	}
-	l.started = l.started || role != companion
+	l.started, l.taken[name] = l.started || role != companion, true
 	return l.reader.add(plainName(name, role), text)
 }
 

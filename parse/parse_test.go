@@ -153,6 +153,22 @@ func TestWhatCouldBeReadIsKept(t *testing.T) {
 	}
 }
 
+func TestAHardLinkToAFileOfTheDocumentIsNamed(t *testing.T) {
+	var links strings.Builder
+	w := tar.NewWriter(&links)
+	_ = w.WriteHeader(&tar.Header{Typeflag: tar.TypeLink, Name: "core_2.json", Linkname: "./core_1.json"})
+	_ = w.WriteHeader(&tar.Header{Typeflag: tar.TypeLink, Name: "COPYING", Linkname: "LICENSE"})
+	_ = w.Close()
+	files := tarOf("core_0.json", core0, "core_1.json", core1, "LICENSE", "hello")
+	result, err := load(file("x", files[:len(files)-1024]+links.String()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if notices := fmt.Sprint(result.Report().Notices); !strings.Contains(notices, "x/core_2.json is left out: it is a hard link to x/core_1.json") || strings.Contains(notices, "COPYING") {
+		t.Error(notices)
+	}
+}
+
 func TestSmallFilesShareTheirBuffers(t *testing.T) {
 	const count = 100
 	var files []parse.File

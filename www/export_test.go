@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"image/png"
 	"io"
+	"math"
 	"net/http"
 	"os"
 	"os/exec"
@@ -150,6 +151,17 @@ func TestASavedPageHoldsWhatItSaysAndNoMore(t *testing.T) {
 		if bytes.Contains(text, []byte(filepath.Dir(path))) {
 			t.Errorf("%s names the folder of the trace", cut)
 		}
+	}
+}
+
+func TestASavedPageThatCannotBeCutOpensAtTheRange(t *testing.T) {
+	p := newPage(t)
+	p.visit(browser.FileURL(singleFile) + "#sample=design.schedule.json&view=nonesuch")
+	p.wantText("#messages", `has no view "nonesuch"`)
+	p.visit(browser.FileURL(parsetest.Write(t, "design.html", p.blob(`stagelight.export({ to: "html", range: "5..9" })`))))
+	p.wantText("#messages", "This page holds all of")
+	if v := p.view(); math.Abs(v.Start-5) > 0.01 || math.Abs(v.End-9) > 0.01 {
+		t.Errorf("it opens at %+v", v)
 	}
 }
 

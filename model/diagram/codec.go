@@ -8,7 +8,8 @@ import (
 
 // Publish writes the diagram as one record.
 func (d *Diagram) Publish(sink model.Sink) {
-	w := &wire.Writer{}
+	const usualNode = 160 // bytes
+	w := new(make(wire.Writer, 0, usualNode*len(d.Nodes)))
 	ints := func(values ...int) {
 		for _, v := range values {
 			w.Int(int64(v))

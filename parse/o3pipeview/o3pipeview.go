@@ -70,7 +70,7 @@ func Read(file string, r io.Reader, sink model.Sink, report *model.Report, optio
 		report.Flaw(file, 0, "The trace has no fetch records, so there are no ops to show.")
 	}
 	if p.repeats > 0 {
-		report.Flaw(file, p.firstRepeat, "Sequence numbers repeat, as when several CPUs log to one file: %s with a number already used, the first on line %d. All are shown.",
+		report.Flaw(file, p.firstRepeat, "Sequence numbers repeat, as when several CPUs log to one file: %s with a number already used, the first on line %d. All are shown, and the analyses take them for one CPU's.",
 			panel.Count(p.repeats, "op"), p.firstRepeat)
 	}
 	if p.lines.cpus.tooMany || p.deps.cpus.tooMany {

@@ -57,6 +57,12 @@ func Members(name string, head []byte, r io.Reader, visit func(name string, r io
 	return fmt.Errorf("%s: the archive cannot be read%s: %w", name, last, err)
 }
 
+// A Link is the empty contents of a second name for a member that has gone by.
+type Link struct {
+	io.Reader
+	Target string
+}
+
 // A cursor returns the next entry, with no contents unless it is a regular file, or io.EOF.
 type cursor func() (name string, contents io.Reader, err error)
 
@@ -64,8 +70,11 @@ func tarMembers(r io.Reader) cursor {
 	archive := tar.NewReader(r)
 	return func() (string, io.Reader, error) {
 		header, err := archive.Next()
-		if err != nil || header.Typeflag != tar.TypeReg {
+		switch {
+		case err != nil || !header.FileInfo().Mode().IsRegular() || header.Typeflag == tar.TypeXGlobalHeader:
 			return "", nil, err
+		case header.Typeflag == tar.TypeLink:
+			return header.Name, Link{archive, header.Linkname}, nil
 		}
 		return header.Name, archive, nil
 	}

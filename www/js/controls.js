@@ -31,7 +31,8 @@ function actionOf(chord) {
 
 /** @param {KeyboardEvent} event */
 function onKey(event) {
-  const target = event.target instanceof Element ? event.target : document.body;
+  // A dialog that has closed keeps the focus until the next frame.
+  const target = event.target instanceof Element && !event.target.closest("dialog:not([open])") ? event.target : document.body;
   if (target.closest("dialog") || event.defaultPrevented) return;
   const letter = event.key.length === 1;
   const mod = event.ctrlKey || event.metaKey;

@@ -72,14 +72,14 @@ async function written(doc, to, range) {
  */
 async function page(doc, range) {
   const view = viewOf(doc);
-  if (!range) return writePage(doc.sources, allOf(doc), view);
   const times = timesOf(range);
+  const closed = times && !/^\.\.|\.\.$/.test(times);
+  if (closed && range !== SCREEN) view.set("t", times);
+  if (!range || !formatsOf(doc)[0].ranged) return writePage(doc.sources, allOf(doc), view);
   const { file, count } = await written(doc, "kanata", times);
   const contents = `${count.toLocaleString("en")} op${count === 1 ? "" : "s"} of ${baseName(doc)}, those that touch cycles ${times}`;
   // Rows, the selection and filters are those of the whole trace, and may tell of other ops.
-  const shown = new URLSearchParams({
-    t: range === SCREEN ? (view.get("t") ?? "") : /^\.\.|\.\.$/.test(times) ? "" : times,
-  });
+  const shown = new URLSearchParams({ t: closed ? (view.get("t") ?? "") : "" });
   if (view.has("marks")) shown.set("marks", view.get("marks") ?? "");
   return writePage([{ name: baseName(doc), contents: file }], contents, shown);
 }
@@ -112,7 +112,7 @@ async function figure(doc, to, range) {
  */
 export async function make(doc, to, range) {
   if (to === "svg" || to === "png") return figure(doc, to, range);
-  if (to === "html") return page(doc, formatsOf(doc)[0].ranged ? range : "");
+  if (to === "html") return page(doc, range);
   return (await written(doc, to, timesOf(range))).file;
 }
 

@@ -1,7 +1,7 @@
 // Links: what follows the # in an address. Users keep them, so a key never changes its meaning.
 
 import { sampleSource } from "./assets.js";
-import { fail, show, state } from "./documents.js";
+import { fail, mention, show, state } from "./documents.js";
 import * as engine from "./engine.js";
 import { urlSource } from "./files.js";
 import { messageOf } from "./go.js";
@@ -120,6 +120,7 @@ export async function showAt(doc, link) {
     );
     if (doc.loaded) await showView(doc, view ?? doc.loaded.views[0]);
     if (doc !== state.current) return;
+    if (doc.loaded && link.get("view") && !view) mention(`${doc.name} has no view "${link.get("view")}", so its first is shown.`);
     const wanted = stateOf(link);
     const restore = () => {
       stage.measure();
