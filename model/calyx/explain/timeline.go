@@ -31,7 +31,7 @@ func (d *Document) publishTimeline(sink model.Sink) {
 		Classes: []timeline.Class{
 			classGroup:       {Name: "Group", Look: timeline.Varied},
 			classAround:      {Name: "Instance, or control group", Look: timeline.Ghost},
-			classOnlyControl: {Name: "Only control", Look: timeline.Waiting},
+			classOnlyControl: {Name: "Only control", Look: timeline.Ghost, Hue: 40},
 		},
 	})
 	for _, a := range d.Actors { // so that a style has the number of its actor
