@@ -12,7 +12,7 @@ import (
 	"stagelight/model"
 )
 
-const version = "0.2.0"
+const version = "0.3.0"
 
 func main() {
 	log.SetFlags(0)

@@ -14,8 +14,8 @@ import "encoding/binary"
 //	end
 //
 // A browser then pays an indirect branch per if and per iteration, and cannot keep
-// values in registers across any of them. Here a forward jump becomes a plain br,
-// a backward jump gets a loop of its own, and tables remain only for the places
+// values in registers across any of them. Here the segments are sorted, a forward jump
+// becomes a plain br, a backward jump gets a loop of its own, and tables remain only for the places
 // where a goroutine can really resume. A function of any other shape is left as it is.
 
 func rewriteCode(section []byte, functions known) ([]byte, bool) {
