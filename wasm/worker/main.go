@@ -5,6 +5,7 @@
 package main
 
 import (
+	"errors"
 	"io"
 	"runtime"
 	"syscall/js"
@@ -37,8 +38,15 @@ func main() {
 func unpackTo(w *pipeWriter, r io.Reader) error {
 	defer w.flush()
 	stream, err := unpack.Stream(r)
-	if err == nil {
-		_, err = io.Copy(w, stream)
+	for block := make([]byte, 256<<10); err == nil; { // each write is a call into JavaScript
+		var filled []byte
+		filled, err = unpack.Fill(stream, block)
+		if _, closed := w.Write(filled); closed != nil {
+			return closed
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
 	}
 	return err
 }

@@ -62,7 +62,11 @@ func (b *bench) compareFrames(viewer, peer *viewer, more ...string) error {
 	}
 	b.row("\tStagelight\tKonata\tratio")
 	for _, path := range append(traces, more...) {
-		ours, ourLoad, err := gestures(viewer, path)
+		ours, _, err := gestures(viewer, path)
+		if err != nil {
+			return err
+		}
+		ourLoad, err := b.load(viewer, path)
 		if err != nil {
 			return err
 		}
