@@ -3,6 +3,8 @@ package pipeline
 import (
 	"iter"
 	"sort"
+
+	"stagelight/model"
 )
 
 const (
@@ -50,13 +52,36 @@ func (b *Bin) Merge(next *Bin) {
 }
 
 // A pyramid has a level of bins of binRows rows, and above it levels fanOut times coarser.
-type pyramid struct{ levels [][]Bin }
+type pyramid struct{ levels []level }
+
+// A level grows by pages. Copying all the bins of a huge trace would hold up a frame.
+type level struct {
+	pages [][]Bin
+	size  int
+}
+
+const pageBins = 1 << 10
+
+func (l *level) at(index int) *Bin { return &l.pages[uint(index)/pageBins][uint(index)%pageBins] }
+
+// put replaces a bin, or adds the next.
+func (l *level) put(index int, b Bin) {
+	if index < l.size {
+		*l.at(index) = b
+		return
+	}
+	if l.size == len(l.pages)*pageBins {
+		l.pages = append(l.pages, nil)
+	}
+	last := &l.pages[len(l.pages)-1]
+	*last, l.size = append(model.Doubled(*last), b), l.size+1
+}
 
 func (p *pyramid) size() int {
 	if len(p.levels) == 0 {
 		return 0
 	}
-	return len(p.levels[0])
+	return p.levels[0].size
 }
 
 // set writes the bins of one chunk and returns the sum of all chunks.
@@ -66,28 +91,25 @@ func (p *pyramid) set(from, row int, extents []Extent) Bin {
 		p.put(0, to, binOf(row+i, extents[i:min(i+binRows, len(extents))]))
 	}
 	level := 0
-	for ; len(p.levels[level]) > 1; level++ {
+	for ; p.levels[level].size > 1; level++ {
 		below := p.levels[level]
 		from, to = from/fanOut, (to+fanOut-1)/fanOut
 		for i := from; i < to; i++ {
 			var sum Bin
-			for j := i * fanOut; j < min((i+1)*fanOut, len(below)); j++ {
-				sum.Merge(&below[j])
+			for j := i * fanOut; j < min((i+1)*fanOut, below.size); j++ {
+				sum.Merge(below.at(j))
 			}
 			p.put(level+1, i, sum)
 		}
 	}
-	return p.levels[level][0]
+	return *p.levels[level].at(0)
 }
 
-func (p *pyramid) put(level, index int, b Bin) {
-	if level == len(p.levels) {
-		p.levels = append(p.levels, nil)
+func (p *pyramid) put(height, index int, b Bin) {
+	if height == len(p.levels) {
+		p.levels = append(p.levels, level{})
 	}
-	if index == len(p.levels[level]) {
-		p.levels[level] = append(p.levels[level], b)
-	}
-	p.levels[level][index] = b
+	p.levels[height].put(index, b)
 }
 
 // Bins covers the rows [from, to) with the fewest bins that hold at most most
@@ -114,10 +136,10 @@ func (t *Trace) Bins(from, to int, most float64) iter.Seq[*Bin] {
 		for size := float64(binRows * fanOut); size <= most && level+1 < len(t.pyramid.levels); size *= fanOut {
 			level++
 		}
-		bins := t.pyramid.levels[level]
-		i := sort.Search(len(bins), func(i int) bool { return int(bins[i].Row) > from }) - 1
-		for ; i < len(bins) && int(bins[i].Row) < to; i++ {
-			if !yield(&bins[i]) {
+		bins := &t.pyramid.levels[level]
+		i := sort.Search(bins.size, func(i int) bool { return int(bins.at(i).Row) > from }) - 1
+		for ; i < bins.size && int(bins.at(i).Row) < to; i++ {
+			if !yield(bins.at(i)) {
 				return
 			}
 		}
@@ -130,8 +152,8 @@ func (t *Trace) RowAt(time int64) int {
 	if t.rows == 0 {
 		return 0
 	}
-	bins := t.pyramid.levels[0]
-	row := int(bins[max(sort.Search(len(bins), func(i int) bool { return bins[i].Start >= time })-1, 0)].Row)
+	bins := &t.pyramid.levels[0]
+	row := int(bins.at(max(sort.Search(bins.size, func(i int) bool { return bins.at(i).Start >= time })-1, 0)).Row)
 	for row < t.rows-1 && t.Extent(row).Start < time {
 		row++
 	}
