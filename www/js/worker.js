@@ -28,6 +28,7 @@ let crashed = "";
 /** @param {string} reason */
 function crash(reason) {
   crashed = reason;
+  output?.end(reason);
   tell({ type: "crashed", reason });
 }
 
@@ -39,6 +40,8 @@ let stopped = false;
 const file = [];
 /** What is being parsed or sealed. @type {PipeReader | undefined} */
 let input;
+/** To the sealer. @type {PipeWriter | undefined} */
+let output;
 
 function flush() {
   if (batch.records.length === 0) return;
@@ -100,7 +103,7 @@ async function work(job) {
     case "read":
       return serveSources(go, job.sources, job.requests, (share) => tell({ type: "progress", share }));
     case "parse": {
-      const output = new PipeWriter(job.output);
+      output = new PipeWriter(job.output);
       const open = (/** @type {number} */ index) => openSource(job.requests, index);
       answer = await go.load(JSON.stringify(job.sources), open, output, JSON.stringify(job.wants));
       output.end("");

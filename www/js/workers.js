@@ -7,6 +7,8 @@ import { lend } from "./loans.js";
 
 /** A reader, a parser and a sealer. */
 const TEAM = 3;
+/** After a failure, the sealer is stopped only once all that was on its way has arrived. */
+const GRACE_MILLISECONDS = 2000;
 
 /** The error of a job whose worker can take no other. */
 export class Crash extends Error {}
@@ -126,7 +128,8 @@ export async function load(sources, listener, wants = []) {
     const parsing = run(parser, { type: "parse", sources, wants, requests: files.port2, output: chunks.port1 }, jobs);
     const sealing = run(sealer, { type: "seal", input: chunks.port2 }, { ...jobs, stop: cutOff.signal });
     const [loaded] = await Promise.race([reading, Promise.all([parsing, sealing])]).catch(async (error) => {
-      cutOff.abort(); // What has been parsed still reaches the page.
+      // What has been parsed still reaches the page. A parser ends its pipe if it can.
+      setTimeout(() => cutOff.abort(), GRACE_MILLISECONDS);
       await sealing.catch(() => {});
       throw error;
     });
