@@ -5,7 +5,11 @@
 // together share that time equally.
 package flame
 
-import "stagelight/model"
+import (
+	"hash/maphash"
+
+	"stagelight/model"
+)
 
 // Root is the frame that holds all stacks.
 const Root = 0
@@ -23,32 +27,37 @@ type Tree struct {
 	Names  []string
 	Frames []Frame
 
-	names    map[string]int32
-	children map[[3]int32]int32
+	names, children model.Index
 }
 
 // NewTree returns a tree with only its root.
 func NewTree(unit string) *Tree {
-	return &Tree{unit, []string{"all"}, make([]Frame, 1), map[string]int32{}, map[[3]int32]int32{}}
+	return &Tree{Unit: unit, Names: []string{"all"}, Frames: make([]Frame, 1)}
 }
 
 // Name returns the number of a name.
 func (t *Tree) Name(name string) int32 {
-	n, ok := t.names[name]
+	hash := maphash.String(model.Seed, name)
+	n, ok := t.names.Find(hash, func(n int32) bool { return t.Names[n] == name })
 	if !ok {
 		n = int32(len(t.Names))
-		t.names[name], t.Names = n, append(model.Doubled(t.Names), name)
+		t.Names = append(model.Doubled(t.Names), name)
+		t.names.Add(hash, n)
 	}
 	return n
 }
 
 // Child returns the frame under parent that has a name and a node, and adds it if it is new.
 func (t *Tree) Child(parent, name, node int32) int32 {
-	key := [3]int32{parent, name, node}
-	n, ok := t.children[key]
+	hash := maphash.Comparable(model.Seed, [3]int32{parent, name, node})
+	n, ok := t.children.Find(hash, func(n int32) bool {
+		f := &t.Frames[n]
+		return f.Parent == parent && f.Name == name && f.Node == node
+	})
 	if !ok {
 		n = int32(len(t.Frames))
-		t.children[key], t.Frames = n, append(model.Doubled(t.Frames), Frame{Parent: parent, Name: name, Node: node})
+		t.Frames = append(model.Doubled(t.Frames), Frame{Parent: parent, Name: name, Node: node})
+		t.children.Add(hash, n)
 	}
 	return n
 }

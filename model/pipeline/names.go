@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"bytes"
+	"hash/maphash"
 	"strings"
 
 	"stagelight/model"
@@ -68,8 +69,16 @@ func (k Kind) Executes() bool { return k.traits&Executing != 0 }
 type interner struct {
 	Names
 	lanes   map[string]uint16
-	kinds   []map[string]int32 // per lane
+	kinds   model.Index
 	threads map[string]int32
+}
+
+func hashKind(lane uint16, name []byte) uint64 {
+	return maphash.Bytes(model.Seed, name) + uint64(lane)*0x9e3779b97f4a7c15
+}
+
+func (n *interner) findKind(lane uint16, name []byte) (kind int32, ok bool) {
+	return n.kinds.Find(hashKind(lane, name), func(kind int32) bool { return n.Kinds[kind].Lane == lane && n.StageName(kind) == string(name) })
 }
 
 // Stage returns the identity of a stage. It fails only past [MaxLanes].
@@ -84,14 +93,13 @@ func (b *Builder) stage(lane, name []byte, traits Traits) (id StageID, ok bool) 
 		id.Lane = uint16(len(n.Lanes))
 		n.lanes[string(lane)] = id.Lane
 		n.Lanes = append(n.Lanes, string(lane))
-		n.kinds = append(n.kinds, map[string]int32{})
 		b.record.Len(tagLane)
 		b.record.Bytes(lane)
 	}
-	if id.Kind, ok = n.kinds[id.Lane][string(name)]; !ok {
+	if id.Kind, ok = n.findKind(id.Lane, name); !ok {
 		id.Kind = int32(len(n.Kinds))
 		n.addKind(name, id.Lane, traits)
-		n.kinds[id.Lane][n.StageName(id.Kind)] = id.Kind
+		n.kinds.Add(hashKind(id.Lane, name), id.Kind)
 		b.record.Len(tagKind)
 		b.record.Bytes(name)
 		b.record.Len(int(id.Lane))
@@ -103,7 +111,7 @@ func (b *Builder) stage(lane, name []byte, traits Traits) (id StageID, ok bool) 
 // KnownStage is [Builder.Stage] for a name that must not be added.
 func (b *Builder) KnownStage(lane, name []byte) (id StageID, ok bool) {
 	if id.Lane, ok = b.names.lanes[string(lane)]; ok {
-		id.Kind, ok = b.names.kinds[id.Lane][string(name)]
+		id.Kind, ok = b.names.findKind(id.Lane, name)
 	}
 	return id, ok
 }

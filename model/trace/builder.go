@@ -3,6 +3,7 @@ package trace
 import (
 	"cmp"
 	"errors"
+	"hash/maphash"
 	"math"
 	"slices"
 	"sort"
@@ -27,7 +28,7 @@ var ErrEmpty = errors.New("the trace holds no spans, instants or counters")
 type Builder struct {
 	d           *Document
 	sink        model.Sink
-	numbers     map[string]int32
+	numbers     model.Index
 	groups      []*Group
 	recent      [256]int32 // names, by a hash that is quicker than a map's
 	first, last int64
@@ -37,7 +38,7 @@ type Builder struct {
 // NewBuilder returns a Builder. Arguments are kept only if sink is a [model.Blobs] too.
 func NewBuilder(sink model.Sink) *Builder {
 	d := &Document{names: []string{""}, args: newArgStore(sink)}
-	return &Builder{d: d, sink: sink, numbers: map[string]int32{}, first: math.MaxInt64, last: math.MinInt64}
+	return &Builder{d: d, sink: sink, first: math.MaxInt64, last: math.MinInt64}
 }
 
 // Name returns the number of a name or a category. That of the empty one is 0.
@@ -50,11 +51,12 @@ func (b *Builder) Name(text []byte) int32 {
 	if b.d.names[*recent] == string(text) {
 		return *recent
 	}
-	n, ok := b.numbers[string(text)]
+	hash := maphash.Bytes(model.Seed, text)
+	n, ok := b.numbers.Find(hash, func(n int32) bool { return b.d.names[n] == string(text) })
 	if !ok {
 		n = int32(len(b.d.names))
 		b.d.names = append(model.Doubled(b.d.names), string(text))
-		b.numbers[b.d.names[n]] = n
+		b.numbers.Add(hash, n)
 	}
 	*recent = n
 	return n
@@ -142,7 +144,7 @@ func (b *Builder) Close(file string, clock Clock, report *model.Report) (*Docume
 	if b.first > b.last {
 		return nil, ErrEmpty
 	}
-	b.numbers = nil // the heap is at its largest from here on
+	b.numbers = model.Index{} // the heap is at its largest from here on
 	d.setClock(clock, b.first, b.last)
 	for _, g := range b.groups {
 		if g.minor() {
